@@ -93,10 +93,16 @@ func test_a_soft_spring_yields_before_the_other_joints():
 	var soft := {use_motor = false, use_spring = true, spring_stiffness = 0.02}
 	await start_with(HINGE, INDEX_MIDDLE, soft)
 	add_ledge_under_index()
-	await move(0.2, START.translated(Vector3.DOWN * 0.02))
+	# The ledge is 5 mm below the finger, and ends 12 mm before its tip.
+	var lever := _open[INDEX_MIDDLE].origin.distance_to(_open[INDEX_TIP].origin) - 0.012
+	await move(0.2, START.translated(Vector3.DOWN * 0.01))
 	await seconds(0.3)
-	expect_at_most("the soft joint", angle_of(INDEX_MIDDLE), -12.0, "deg")
+	expect_angle("the soft joint", INDEX_MIDDLE, -rad_to_deg(0.005 / lever))
 	expect_angle("the knuckle", INDEX_KNUCKLE, 0.0)
+
+	await move(0.2, START.translated(Vector3.DOWN * 0.03))
+	await seconds(0.3)
+	expect_angle("the soft joint, at its anatomical stop", INDEX_MIDDLE, -rad_to_deg(0.2))
 
 
 func test_each_angular_drive_has_its_own_force(weak = use_parameters(AXES)):

@@ -47,6 +47,20 @@ func test_the_tracking_grace_does_not_run_out_in_a_pause():
 		expect_held(baton, "after a pause without tracking")
 
 
+func test_a_hand_that_is_disabled_in_a_pause_is_off_after_it():
+	# The stage ticks only while one of its hands does.
+	add_left_arm().hand.process_mode = PROCESS_MODE_ALWAYS
+	var baton := add_baton()
+	if await take(baton):
+		get_tree().paused = true
+		await ticks(3)
+		hand.process_mode = PROCESS_MODE_DISABLED
+		await ticks(3)
+		get_tree().paused = false
+		await ticks(3)
+		expect_empty("disabled")
+
+
 func test_a_hand_that_always_processes_moves_in_a_pause():
 	hand.process_mode = PROCESS_MODE_ALWAYS
 	await ticks(5)

@@ -5,7 +5,7 @@
 
 use std::cell::RefCell;
 
-use godot::classes::Engine;
+use godot::classes::{Engine, Window};
 use godot::prelude::*;
 
 /// The parts of a tick, in order.
@@ -27,6 +27,7 @@ struct Schedule {
     /// Phases woken since their system began to run, which its answer must not put to sleep.
     woken: [bool; 3],
     connection: Option<(InstanceId, Callable)>,
+    root: Option<Gd<Window>>,
     /// The tick in which the connection is made can be queued twice.
     last_tick: Option<u64>,
 }
@@ -53,6 +54,8 @@ pub fn wake(phase: Phase, system: System) {
             let defer = Callable::from_fn("tangible_defer_tick", move |_| run.call_deferred(&[]));
             tree.connect("physics_frame", &defer);
             schedule.connection = Some((tree.instance_id(), defer));
+            let tree = tree.try_cast::<SceneTree>().ok();
+            schedule.root = tree.and_then(|tree| tree.get_root());
         }
     });
 }
@@ -91,10 +94,12 @@ fn run() {
 /// Seconds, with `Engine.time_scale` applied. None while time stands still.
 fn tick_length() -> Option<f32> {
     // The engine's settings may have changed since this frame began.
-    let tree = Engine::singleton()
-        .get_main_loop()?
-        .try_cast::<SceneTree>()
-        .ok()?;
-    let delta = tree.get_root()?.get_physics_process_delta_time();
+    let delta = SCHEDULE.with_borrow(|schedule| {
+        let root = schedule
+            .root
+            .as_ref()
+            .filter(|root| root.is_instance_valid());
+        root.map(|root| root.get_physics_process_delta_time())
+    })?;
     (delta > 1e-6 && delta.is_finite()).then_some(delta as f32)
 }

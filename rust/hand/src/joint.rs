@@ -47,6 +47,7 @@ impl Finger {
     ];
 
     /// From the metacarpal to the tip: four joints on the thumb, five on the others.
+    #[inline]
     pub fn joints(self) -> &'static [Joint] {
         let all: &'static [Joint] = &Joint::ALL;
         match self {
@@ -58,11 +59,13 @@ impl Finger {
         }
     }
 
+    #[inline]
     pub fn tip(self) -> Joint {
         Joint::ALL[5 + 5 * self as usize]
     }
 
     /// The joint where the finger leaves the palm, three joints before its tip.
+    #[inline]
     pub fn knuckle(self) -> Joint {
         Joint::ALL[2 + 5 * self as usize]
     }
@@ -133,20 +136,24 @@ impl Joint {
         Self::ALL.get(usize::try_from(index).ok()?).copied()
     }
 
+    #[inline]
     pub fn index(self) -> usize {
         self as usize
     }
 
     /// None for the wrist and the palm.
+    #[inline]
     pub fn finger(self) -> Option<Finger> {
         (self > Self::Wrist).then(|| Finger::ALL[(self.index() - 1) / 5])
     }
 
+    #[inline]
     pub fn is_tip(self) -> bool {
         self.finger().is_some_and(|finger| finger.tip() == self)
     }
 
     /// The next joint towards the wrist.
+    #[inline]
     pub fn parent(self) -> Option<Self> {
         match self.finger() {
             Some(finger) if finger.joints()[0] != self => Some(Self::ALL[self.index() - 1]),
@@ -155,6 +162,7 @@ impl Joint {
     }
 
     /// The next joint along a finger.
+    #[inline]
     pub fn child(self) -> Option<Self> {
         (self.finger().is_some() && !self.is_tip()).then(|| Self::ALL[self.index() + 1])
     }

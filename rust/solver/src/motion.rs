@@ -56,13 +56,31 @@ impl Twist {
 pub fn turn(from: Quat, to: Quat) -> Vec3 {
     let q = to * from.inverse();
     let q = if q.w < 0.0 { -q } else { q };
-    let sine = q.xyz().length();
-    // atan2 keeps the small angles that acos rounds away.
-    if sine < 1e-9 {
-        Vec3::ZERO
+    // The angle is 2 atan(tangent). The series is as exact for small turns, and far cheaper.
+    let (sine_squared, cosine_squared) = (q.xyz().length_squared(), q.w * q.w);
+    if sine_squared < 0.02 * cosine_squared {
+        let t = sine_squared / cosine_squared;
+        q.xyz() * (2.0 / q.w * (1.0 - t * (1.0 / 3.0 - t * (1.0 / 5.0 - t / 7.0))))
     } else {
+        let sine = sine_squared.sqrt();
         q.xyz() * (2.0 * sine.atan2(q.w) / sine)
     }
+}
+
+/// `to`, or the rotation on the way there that is `most` radians from `from`.
+pub fn turn_towards(from: Quat, to: Quat, most: f32) -> Quat {
+    let way = turn(from, to);
+    if way.length_squared() > most * most {
+        (Quat::from_scaled_axis(way.clamp_length_max(most)) * from).normalize()
+    } else {
+        to
+    }
+}
+
+/// The part of `q` that turns about one coordinate axis, by [`angle_about`].
+pub fn twist_about(q: Quat, axis: usize) -> Quat {
+    let twist = (q.xyz() * Vec3::AXES[axis]).extend(q.w);
+    Quat::from_vec4(twist.normalize_or(glam::Vec4::W))
 }
 
 /// The angle of `q` about one coordinate axis, as Rapier's limits measure it.
@@ -97,6 +115,15 @@ mod tests {
         let landed = Twist::between(&from, &to, center, 0.01).advance(&from, center, 0.01);
         assert!(landed.translation.abs_diff_eq(to.translation, 1e-5));
         assert!(turn(landed.rotation, to.rotation).length() < 1e-5);
+    }
+
+    #[test]
+    fn a_turn_is_its_axis_times_its_angle_at_any_size() {
+        let (from, axis) = (Quat::from_rotation_z(1.0), Vec3::new(0.6, 0.0, 0.8));
+        for angle in [0.01, 0.1, 0.27, 0.29, 1.0, 3.1] {
+            let to = Quat::from_axis_angle(axis, angle) * from;
+            assert!(turn(from, to).abs_diff_eq(axis * angle, 1e-6), "{angle}");
+        }
     }
 
     #[test]

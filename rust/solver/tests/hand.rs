@@ -70,9 +70,12 @@ impl Scene {
     }
 
     fn tick(&mut self, height: f32) -> Option<HandPose> {
-        let ghost = ghost(height);
+        self.follow(&ghost(height))
+    }
+
+    fn follow(&mut self, ghost: &HandPose) -> Option<HandPose> {
         let tracking = Tracking {
-            hand: Some(&ghost),
+            hand: Some(ghost),
             squeeze: None,
             play_space: Pose::IDENTITY,
             world_scale: 1.0,
@@ -92,16 +95,45 @@ impl Scene {
     }
 }
 
-#[test]
-fn a_table_stops_the_hand_at_its_skin() {
-    let hand = *Scene::new().press().last().unwrap();
+/// The height of the fingers' skin.
+fn lowest(hand: &HandPose) -> f32 {
     let fingers = Joint::ALL
         .into_iter()
         .filter(|joint| joint.finger().is_some());
-    let lowest = fingers
+    fingers
         .map(|joint| hand.position(joint).y - hand.radius(joint))
-        .fold(1.0, f32::min);
+        .fold(1.0, f32::min)
+}
+
+#[test]
+fn a_table_stops_the_hand_at_its_skin() {
+    let lowest = lowest(Scene::new().press().last().unwrap());
     assert!(lowest.abs() < 1.5e-3, "{lowest}");
+}
+
+#[test]
+fn a_fine_mesh_stops_the_hand_however_it_is_turned() {
+    let corner = |x: i32, z: i32| Vec3::new(0.03 * x as f32, 0.5, 0.03 * z as f32);
+    let cells = (-20..20).flat_map(|x| (-20..20).map(move |z| (x, z)));
+    let faces: Vec<Vec3> = cells
+        .flat_map(|(x, z)| {
+            [(0, 0), (1, 0), (0, 1), (1, 0), (1, 1), (0, 1)].map(|(i, k)| corner(x + i, z + k))
+        })
+        .collect();
+    let mesh = Shape::triangles(&faces, Mat3::IDENTITY).unwrap();
+    for turn in 0..60 {
+        let mut scene = Scene::new();
+        scene
+            .world
+            .set_parts(TABLE, vec![Part::new(mesh.clone(), Pose::IDENTITY)]);
+        let about = Quat::from_rotation_y(0.1 * turn as f32);
+        let place = Pose::from_parts(Vec3::X * 0.3, about);
+        for tick in 0..70 {
+            let ghost = ghost((0.06 - 0.006 * tick as f32).max(-0.2)).transformed(&place, 1.0);
+            let lowest = lowest(&scene.follow(&ghost).unwrap());
+            assert!(lowest > -1e-3, "{lowest} in tick {tick} of turn {turn}");
+        }
+    }
 }
 
 #[test]

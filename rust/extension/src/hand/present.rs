@@ -1,5 +1,7 @@
 //! Shows the result of a tick: moves the hand's nodes and updates what is drawn.
 
+use std::cell::Cell;
+
 use glam::Vec3;
 use godot::prelude::*;
 use tangible_hand::{HandPose, Joint};
@@ -32,7 +34,7 @@ pub struct Display {
     visuals: HandVisuals,
     debug: DebugView,
     /// The last solved pose, for bones that begin to move between ticks.
-    solved: Option<HandPose>,
+    solved: Cell<Option<HandPose>>,
     /// Scripts can edit `bone_overrides` in place, which calls no setter.
     overrides_hash: u32,
     bad_overrides: WarnOnce,
@@ -40,19 +42,18 @@ pub struct Display {
 
 impl PhysicsHandSkeleton {
     /// Call it once a tick, with no borrow held. It can run user code, which may free the hand.
-    pub fn present(this: &Gd<Self>, view: &HandView) {
-        let mut this = this.clone();
+    /// The hand must be in the tree.
+    pub fn present(this: &mut Gd<Self>, view: &HandView) {
         let (bones, draws) = {
-            let mut hand = this.bind_mut();
+            // Ending a borrow costs a system call, and ending a mutable one two.
+            let hand = this.bind();
             if view.solved.is_some() {
-                hand.display.solved = view.solved.copied();
+                hand.display.solved.set(view.solved.copied());
             }
             let draws = hand.debug_view || !hand.display.visuals.is_empty();
             (hand.roster.moving(), draws)
         };
-        if let Some(solved) = view.solved
-            && this.is_inside_tree()
-        {
+        if let Some(solved) = view.solved {
             this.set_global_transform(solved[Joint::Wrist].godot());
             if let Some(bones) = bones {
                 place(&bones, solved);
@@ -70,7 +71,7 @@ impl PhysicsHandSkeleton {
     pub(super) fn hand_out(&mut self, joints: &[Joint]) {
         self.current_members();
         let bones = self.roster.ask_for(joints);
-        if let Some(solved) = self.display.solved.filter(|_| !bones.is_empty()) {
+        if let Some(solved) = self.display.solved.get().filter(|_| !bones.is_empty()) {
             let _reentrant = self.base_mut();
             place(&bones, &solved);
             for member in bones.iter().filter(|m| m.bone.is_instance_valid()) {

@@ -235,6 +235,11 @@ fn retire(old: Bone, hand: &Gd<Node3D>) {
 }
 
 impl PhysicsHandSkeleton {
+    /// Whether [`Self::take_changed_bones`] has any.
+    pub fn has_changed_bones(&self) -> bool {
+        self.roster.is_stale() || self.roster.unseen
+    }
+
     /// The bones sorted by joint, at first and after any change. The wrist is always among them.
     pub fn take_changed_bones(&mut self) -> Option<Vec<BoneSpec>> {
         if self.roster.is_stale() {

@@ -73,7 +73,7 @@ fn with_stages<R>(work: impl FnOnce(&mut Vec<Stage>) -> R) -> Option<R> {
 
 fn tick(dt: f32) -> bool {
     let start = Instant::now();
-    let mut reports = Vec::new();
+    let (mut reports, mut counts) = (Vec::new(), monitors::Counts::default());
     let busy = with_stages(|stages| {
         let arrivals = ARRIVALS.take();
         for stage in stages.iter_mut() {
@@ -86,19 +86,22 @@ fn tick(dt: f32) -> bool {
         mirror::catch_up();
         for stage in stages.iter_mut() {
             stage.tick(dt, &mut reports);
+            stage.add_counts(&mut counts);
         }
         !stages.is_empty()
     });
     for report in reports {
         report();
     }
-    let bodies = with_stages(|stages| stages.iter().map(Stage::mirrored_bodies).sum());
-    monitors::record(start.elapsed(), bodies.unwrap_or(0));
+    monitors::record(start.elapsed(), counts);
     busy.unwrap_or(true)
 }
 
 fn admit(stages: &mut Vec<Stage>, node: InstanceId, recruit: Recruit) {
-    let Some(space) = stage::space_of(node) else {
+    let Ok(node) = Gd::<Node3D>::try_from_instance_id(node) else {
+        return;
+    };
+    let Some(space) = stage::space_of(&node) else {
         return;
     };
     if !stages.iter().any(|stage| stage.space() == space) {

@@ -9,16 +9,26 @@ use godot::prelude::*;
 /// The weight of one tick in the running mean, which so covers about 30 ticks.
 const SMOOTHING: f64 = 1.0 / 30.0;
 
+/// The work of one tick.
+#[derive(Clone, Copy, Default)]
+pub struct Counts {
+    pub bodies: usize,
+    pub bone_substeps: usize,
+}
+
 type Monitor = (&'static str, fn() -> f64);
 
-const MONITORS: [Monitor; 2] = [
+const MONITORS: [Monitor; 3] = [
     ("tangible/physics_ms", || MILLISECONDS.get()),
-    ("tangible/nearby_bodies", || BODIES.get() as f64),
+    ("tangible/nearby_bodies", || COUNTS.get().bodies as f64),
+    ("tangible/bone_substeps", || {
+        COUNTS.get().bone_substeps as f64
+    }),
 ];
 
 thread_local! {
     static MILLISECONDS: Cell<f64> = const { Cell::new(0.0) };
-    static BODIES: Cell<usize> = const { Cell::new(0) };
+    static COUNTS: Cell<Counts> = Cell::default();
     static REGISTERED: Cell<bool> = const { Cell::new(false) };
 }
 
@@ -42,8 +52,8 @@ pub fn unregister() {
     }
 }
 
-pub fn record(cost: Duration, bodies: usize) {
+pub fn record(cost: Duration, counts: Counts) {
     MILLISECONDS
         .set(MILLISECONDS.get() + (cost.as_secs_f64() * 1e3 - MILLISECONDS.get()) * SMOOTHING);
-    BODIES.set(bodies);
+    COUNTS.set(counts);
 }

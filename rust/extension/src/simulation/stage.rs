@@ -8,6 +8,7 @@ use tangible_solver::{ActorId, World};
 
 use super::member::{Member, Needs, Recruit, Report, Surroundings};
 use super::mirror::{Mirror, Visitor};
+use super::monitors::Counts;
 use super::twins::Twins;
 use crate::convert::ToGlam;
 
@@ -24,17 +25,23 @@ pub struct Stage {
 }
 
 struct Seat {
-    node: InstanceId,
+    /// It may have been freed.
+    node: Gd<Node3D>,
     member: Box<dyn Member>,
     twins: Twins,
     /// None while the node cannot process.
     needs: Option<Needs>,
+    /// Whether the member has been aimed since it was last switched off. A pause keeps this.
+    is_on: bool,
 }
 
-pub fn space_of(node: InstanceId) -> Option<Rid> {
-    let node = Gd::<Node3D>::try_from_instance_id(node).ok()?;
-    let world = node.is_inside_tree().then(|| node.get_world_3d())??;
-    Some(world.get_space())
+fn in_tree(node: &Gd<Node3D>) -> Option<&Node3D> {
+    let node = node.is_instance_valid().then(|| &**node);
+    node.filter(|node| node.is_inside_tree())
+}
+
+pub fn space_of(node: &Gd<Node3D>) -> Option<Rid> {
+    Some(in_tree(node)?.get_world_3d()?.get_space())
 }
 
 impl Seat {
@@ -53,9 +60,12 @@ impl Seat {
         )
     }
 
-    fn running_node(&self) -> Option<Gd<Node3D>> {
-        let node = Gd::<Node3D>::try_from_instance_id(self.node).ok();
-        node.filter(|node| node.is_inside_tree() && node.can_process())
+    fn is_for(&self, node: InstanceId) -> bool {
+        self.node.instance_id_unchecked() == node
+    }
+
+    fn running_node(&self) -> Option<&Node3D> {
+        in_tree(&self.node).filter(|node| node.can_process())
     }
 }
 
@@ -78,26 +88,29 @@ impl Stage {
         self.seats.is_empty()
     }
 
-    pub fn mirrored_bodies(&self) -> usize {
-        self.mirror.len()
+    pub fn add_counts(&self, to: &mut Counts) {
+        to.bodies += self.mirror.len();
+        to.bone_substeps += self.world.bone_substeps();
     }
 
-    pub fn admit(&mut self, node: InstanceId, recruit: Recruit) {
-        if let Some(seat) = self.seats.iter_mut().find(|seat| seat.node == node) {
+    pub fn admit(&mut self, node: Gd<Node3D>, recruit: Recruit) {
+        let id = node.instance_id();
+        if let Some(seat) = self.seats.iter_mut().find(|seat| seat.is_for(id)) {
             return seat.member.interrupt();
         }
-        let member = recruit(node, &mut self.world);
-        self.cast.insert(member.actor(), node);
+        let member = recruit(id, &mut self.world);
+        self.cast.insert(member.actor(), id);
         self.seats.push(Seat {
             node,
             member,
-            twins: Twins::new(node),
+            twins: Twins::new(id),
             needs: None,
+            is_on: false,
         });
     }
 
     pub fn hide(&mut self, node: InstanceId) -> Option<Report> {
-        let seat = self.seats.iter_mut().find(|seat| seat.node == node)?;
+        let seat = self.seats.iter_mut().find(|seat| seat.is_for(node))?;
         seat.twins.clear();
         Some(seat.member.hide())
     }
@@ -106,7 +119,7 @@ impl Stage {
         &mut self,
         node: InstanceId,
     ) -> Option<(&mut dyn Member, &mut World, Surroundings<'_>)> {
-        let seat = self.seats.iter_mut().find(|seat| seat.node == node)?;
+        let seat = self.seats.iter_mut().find(|seat| seat.is_for(node))?;
         let (member, surroundings) = seat.lend(&self.mirror, &self.cast);
         Some((member, &mut self.world, surroundings))
     }
@@ -115,7 +128,7 @@ impl Stage {
         let space = Some(self.space());
         for mut seat in self
             .seats
-            .extract_if(.., |seat| space_of(seat.node) != space)
+            .extract_if(.., |seat| space_of(&seat.node) != space)
         {
             let (member, surroundings) = seat.lend(&self.mirror, &self.cast);
             reports.push(member.switch_off(&mut self.world, &surroundings));
@@ -131,17 +144,19 @@ impl Stage {
         let Some(first) = self.seats.iter().find_map(Seat::running_node) else {
             return;
         };
+        let (player, paused) = (
+            first.get_global_position().glam(),
+            first.get_tree().is_paused(),
+        );
         let tick = Engine::singleton().get_physics_frames();
         if std::mem::replace(&mut self.last_tick, tick) + 1 != tick {
             self.seats
                 .iter_mut()
                 .for_each(|seat| seat.member.interrupt());
         }
-        let player = first.get_global_position().glam();
         if player.is_finite() {
             self.world.recenter(player);
         }
-        let paused = first.get_tree().is_paused();
         self.aim(paused, dt, reports);
 
         let visitors: Vec<Visitor> = self
@@ -177,6 +192,7 @@ impl Stage {
         for seat in &mut self.seats {
             if seat.running_node().is_some() {
                 seat.needs = Some(seat.member.aim(&mut self.world, dt));
+                seat.is_on = true;
             } else if paused {
                 // It waits, with what it holds, while another hand works a pause menu.
                 seat.needs = None;
@@ -184,7 +200,8 @@ impl Stage {
                 if let Some(actor) = self.world.actor_mut(seat.member.actor()) {
                     actor.rest();
                 }
-            } else if seat.needs.take().is_some() {
+            } else if std::mem::take(&mut seat.is_on) {
+                seat.needs = None;
                 seat.twins.clear();
                 let (member, surroundings) = seat.lend(&self.mirror, &self.cast);
                 reports.push(member.switch_off(&mut self.world, &surroundings));

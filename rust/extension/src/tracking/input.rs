@@ -71,7 +71,10 @@ impl HandInput {
         controller_fallback: bool,
         delta: f32,
     ) -> Option<HandSample> {
-        let named_controller = match self.find(side, tracker_name).map(Gd::try_cast) {
+        let named_controller = match self
+            .find(side, tracker_name)
+            .map(Gd::try_cast::<XrHandTracker>)
+        {
             Some(Ok(tracker)) => {
                 if let Some(sample) = self.read_hand(side, &tracker) {
                     self.fingers = ControllerHand::default();
@@ -104,13 +107,12 @@ impl HandInput {
         found
     }
 
-    fn read_hand(&mut self, side: Side, tracker: &Gd<XrHandTracker>) -> Option<HandSample> {
+    /// Not a `Gd`, each use of which checks once more that its object is alive.
+    fn read_hand(&mut self, side: Side, tracker: &XrHandTracker) -> Option<HandSample> {
         if !tracker.get_has_tracking_data() {
             return None;
         }
-        // Each use of a `Gd` checks that its object is alive.
-        let checked: &XrHandTracker = tracker;
-        let raw = Joint::ALL.map(|joint| read_joint(checked, joint));
+        let raw = Joint::ALL.map(|joint| read_joint(tracker, joint));
         let pose = self.repair.repair(side, &raw)?;
         let held = tracker.get_hand_tracking_source() == HandTrackingSource::CONTROLLER;
         let controller = held.then(|| self.controllers.find(side)).flatten();

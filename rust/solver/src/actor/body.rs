@@ -1,11 +1,13 @@
 //! Gives an actor bodies in Rapier, keeps their colliders to size, and takes them away again.
 
+use std::ops::Range;
+
 use glam::{Quat, Vec3};
 use rapier3d::prelude::*;
 use tangible_hand::Pose;
 
 use super::bone::{Channel, Handles};
-use super::{Actor, Bone, BoneDef, Capsule};
+use super::{Actor, Bone, BoneDef, Capsule, Limb};
 use crate::motion::{Twist, normalized};
 use crate::world::Tag;
 use crate::{ActorId, Shape};
@@ -104,6 +106,10 @@ impl Actor {
                 }
             })
             .collect();
+        self.limbs = match self.sheds_limbs {
+            true => Limb::all_of(&self.bones),
+            false => Vec::new(),
+        };
         self.watchful = false;
         self.touches.clear();
         self.meetings.clear();
@@ -112,7 +118,7 @@ impl Actor {
     /// A new bind pose or anchor can leave a bone far from its joint, which would snap shut on it.
     pub(crate) fn close_joints(&mut self) {
         for index in 1..self.bones.len() {
-            let parent = self.bones[self.bones[index].def.parent.unwrap_or(0)].pose;
+            let parent = self.parent_of(index).pose;
             let bone = &mut self.bones[index];
             if bone.jointed
                 && bone.gap(&parent, &bone.pose)
@@ -123,8 +129,19 @@ impl Actor {
         }
     }
 
+    /// Leaves its limbs to [`Self::choose_limbs`].
     pub(crate) fn embody(&mut self, id: ActorId, rapier: &mut PhysicsWorld) {
-        for index in 0..self.bones.len() {
+        let end = self.limbs.first().map(|limb| limb.bones.start);
+        self.embody_bones(id, 0..end.unwrap_or(self.bones.len()), rapier);
+    }
+
+    pub(super) fn embody_bones(
+        &mut self,
+        id: ActorId,
+        bones: Range<usize>,
+        rapier: &mut PhysicsWorld,
+    ) {
+        for index in bones.clone() {
             let bone = &self.bones[index];
             let settings = &bone.def.settings;
             let mut locked = LockedAxes::empty();
@@ -169,7 +186,7 @@ impl Actor {
             .colliders
             .iter_mut()
             .enumerate()
-            .filter(|(_, c)| c.enabled)
+            .filter(|(_, c)| c.enabled && bones.contains(&c.capsule.bone))
         {
             let (pose, shape) = collider.shape();
             let builder = Tag::Actor(id, index).collider(shape).position(pose);
@@ -184,15 +201,22 @@ impl Actor {
         if !self.is_embodied() {
             return;
         }
-        for handles in self.bones.iter_mut().filter_map(|bone| bone.handles.take()) {
-            rapier.remove_body(handles.body);
-        }
-        for bone in &mut self.bones {
+        self.disembody_bones(0..self.bones.len(), rapier);
+        self.limbs.iter_mut().for_each(Limb::reset);
+        (self.load, self.pressing, self.force) = (0.0, 0.0, Vec3::ZERO);
+    }
+
+    pub(super) fn disembody_bones(&mut self, bones: Range<usize>, rapier: &mut PhysicsWorld) {
+        for bone in &mut self.bones[bones.clone()] {
+            if let Some(handles) = bone.handles.take() {
+                rapier.remove_body(handles.body);
+            }
             (bone.heft, bone.payload) = ([1.0; 2], None);
         }
-        (self.load, self.pressing, self.force) = (0.0, 0.0, Vec3::ZERO);
         for collider in &mut self.colliders {
-            collider.handle = None;
+            collider
+                .handle
+                .take_if(|_| bones.contains(&collider.capsule.bone));
         }
     }
 

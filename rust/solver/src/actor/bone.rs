@@ -4,7 +4,8 @@ use glam::{Quat, Vec3};
 use rapier3d::prelude::{ImpulseJointHandle, MassProperties, RigidBodyHandle};
 use tangible_hand::Pose;
 
-use crate::motion::{Twist, angle_about, turn};
+use super::limbs::Repose;
+use crate::motion::{Twist, angle_about, turn_towards, twist_about};
 use crate::{BoneSettings, Drive, Limit, Link, Move, Shape};
 
 /// What suits a bone when its settings leave the choice open.
@@ -76,6 +77,8 @@ pub(crate) struct Bone {
     /// Whether its target hangs on the parent's solved pose, not the parent's target.
     pub rides: bool,
     pub kinematic: bool,
+    /// Whether, with nothing in its way, it is known to be wherever its target is.
+    pub follows_exactly: bool,
     /// The joint's frame on the parent.
     pub frame: Pose,
     /// The nearest pose to the ghost's that the joint allows, relative to the parent.
@@ -89,6 +92,7 @@ pub(crate) struct Bone {
     /// The rotation in the joint's frame at which friction holds the joint, and that of a tick ago.
     pub stuck_at: Quat,
     pub was_at: Quat,
+    pub repose: Repose,
     pub handles: Option<Handles>,
     /// Multiplies its mass, and its inertia, while it bears a load.
     pub heft: [f32; 2],
@@ -136,7 +140,8 @@ impl Bone {
         if linear == Channel::Placed {
             def.tuning.center_of_mass = Vec3::ZERO;
         }
-        Self {
+        let mut bone = Self {
+            follows_exactly: false,
             def,
             linear,
             angular,
@@ -152,10 +157,21 @@ impl Bone {
             velocity: Twist::default(),
             stuck_at: Quat::IDENTITY,
             was_at: Quat::IDENTITY,
+            repose: Repose::default(),
             handles: None,
             heft: [1.0; 2],
             payload: None,
-        }
+        };
+        bone.retune(settings.link);
+        bone
+    }
+
+    /// `link` must be of the kind that the bone was built with.
+    pub fn retune(&mut self, link: Link) {
+        self.def.settings.link = link;
+        self.follows_exactly = (self.linear != Channel::Idle || self.jointed)
+            && self.angular != Channel::Idle
+            && (self.kinematic || self.def.is_plain());
     }
 
     pub fn mass(&self) -> f32 {
@@ -207,27 +223,34 @@ impl Bone {
     }
 
     /// `most_turn` is the radians by which the goal may differ from the last one.
-    pub fn set_goal(&mut self, goal: &BoneGoal, scale: f32, most_turn: f32) {
+    pub fn set_goal(&mut self, goal: &BoneGoal, scale: f32, most_turn: Option<f32>) {
         let link = &self.def.settings.link;
-        let pivot = link.pivot();
         let anchor = goal.anchor.unwrap_or(goal.local.translation);
-        self.frame = Pose::from_parts(anchor, goal.bind) * pivot;
-        let way = turn(self.local.rotation, goal.local.rotation);
-        let rotation = match way.length() > most_turn && !self.kinematic {
-            true => Quat::from_scaled_axis(way.clamp_length_max(most_turn)) * self.local.rotation,
-            false => goal.local.rotation,
+        let rotation = match most_turn.filter(|_| !self.kinematic) {
+            Some(most) => turn_towards(self.local.rotation, goal.local.rotation, most),
+            None => goal.local.rotation,
         };
+        self.last_local = self.local;
+        self.frame = Pose::from_parts(anchor, goal.bind);
+        let pivot = link.pivot();
+        if pivot == Pose::IDENTITY && link.slide() == 0.0 {
+            let turned = link.allow(goal.bind.inverse() * rotation);
+            self.local = Pose::from_parts(anchor, goal.bind * turned);
+            return;
+        }
+        self.frame *= pivot;
         let to_frame = self.frame.rotation.inverse();
         let slide = Vec3::splat(link.slide() * scale);
         let slid = (to_frame * (goal.local.translation - anchor)).clamp(-slide, slide);
         let turned = link.allow(to_frame * rotation * pivot.rotation);
-        self.last_local = self.local;
         self.local = self.frame * Pose::from_parts(slid, turned) * pivot.inverse();
     }
+}
 
-    /// Whether, with nothing in its way, the bone is known to be wherever its target is.
-    pub fn follows_exactly(&self) -> bool {
-        let settings = &self.def.settings;
+impl BoneDef {
+    /// Whether its drives, damping and mass are those that suit it.
+    fn is_plain(&self) -> bool {
+        let settings = &self.settings;
         let plain_drives = match settings.link {
             Link::Free => true,
             Link::Configurable(link) => link
@@ -235,12 +258,10 @@ impl Bone {
                 .is_none_or(|drives| drives == Default::default()),
             Link::Hinge(link) => link.motor == Some(Default::default()),
         };
-        let plain_body = settings.linear_damp == 0.0
+        plain_drives
+            && settings.linear_damp == 0.0
             && settings.angular_damp == 0.0
-            && (settings.mass.is_none() || self.def.parent.is_none());
-        (self.linear != Channel::Idle || self.jointed)
-            && self.angular != Channel::Idle
-            && (self.kinematic || (plain_drives && plain_body))
+            && (settings.mass.is_none() || self.parent.is_none())
     }
 }
 
@@ -296,6 +317,11 @@ impl Link {
 
     /// The nearest rotation that the joint allows. Both are in the joint's frame.
     fn allow(&self, rotation: Quat) -> Quat {
+        if let Self::Hinge(link) = self
+            && link.limit.is_none()
+        {
+            return twist_about(rotation, link.axis);
+        }
         let limits = self.limits();
         let clamped = |axis: usize| {
             let angle = angle_about(rotation, axis);

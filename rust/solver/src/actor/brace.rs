@@ -37,15 +37,16 @@ impl Actor {
         self.bones.iter().map(|bone| bone.bare_mass()).sum()
     }
 
-    pub(crate) fn brace(&mut self, rapier: &mut PhysicsWorld, footing: &Footing) {
-        let climbing = footing.root_velocity.is_some() && self.anchored;
+    /// `slowness` is how many times longer than usual the substeps are.
+    pub(crate) fn brace(&mut self, rapier: &mut PhysicsWorld, footing: &Footing, slowness: f32) {
+        let climbing = self.is_climbing();
         let load = if climbing {
             self.load.max(self.climb_strength / 2.0)
         } else {
             self.load
         };
         let bare = self.bare_mass();
-        let factor = (load / (BEARABLE * bare)).clamp(1.0, MOST_HEFT);
+        let factor = (load / (BEARABLE * bare)).clamp(1.0, MOST_HEFT) * slowness * slowness;
         for (index, bone) in self.bones.iter_mut().enumerate() {
             let mut heft = [factor; 2];
             // The drive reaches a held body only through the first bone.

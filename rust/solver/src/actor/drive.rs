@@ -41,8 +41,7 @@ impl Actor {
     /// How much faster than its ghost a bone may move and turn, in m/s and rad/s. At full speed,
     /// one that loses contact for a tick would hammer on what holds it back.
     pub(super) fn catch_up(&self) -> [f32; 2] {
-        let climbing = self.anchored && self.is_supporting_root();
-        if self.untouched < super::brace::BOUNCE_TIME && !climbing {
+        if self.untouched < super::brace::BOUNCE_TIME && !self.is_climbing() {
             [PRESSING_SPEED * self.scale, PRESSING_TURN]
         } else {
             [CATCH_UP_SPEED * self.scale, CATCH_UP_TURN]
@@ -54,17 +53,32 @@ impl Actor {
         self.hold.as_ref().is_some_and(|hold| hold.offset.is_none())
     }
 
-    pub(crate) fn drive(&mut self, rapier: &mut PhysicsWorld, footing: &Footing, dt: f32) {
-        let climbing = self.anchored && footing.root_velocity.is_some();
-        let strength = if climbing {
+    /// Whether it holds a body by a joint.
+    pub(crate) fn is_jointed(&self) -> bool {
+        self.hold.as_ref().is_some_and(|hold| hold.offset.is_some())
+    }
+
+    /// Whether it carries its root on things that cannot move, and so may use `climb_strength`.
+    pub(crate) fn is_climbing(&self) -> bool {
+        self.anchored && self.is_supporting_root()
+    }
+
+    /// `slowness` is that of the step, as in [`Self::brace`].
+    pub(crate) fn drive(
+        &mut self,
+        rapier: &mut PhysicsWorld,
+        footing: &Footing,
+        slowness: f32,
+        dt: f32,
+    ) {
+        let strength = if self.is_climbing() {
             self.climb_strength
         } else {
             self.strength
         };
         let catch_up = self.catch_up();
         // A joint holds the body, so squeezing it would only strain the solver.
-        let jointed = self.hold.as_ref().is_some_and(|hold| hold.offset.is_some());
-        let squeeze = if jointed {
+        let squeeze = if self.is_jointed() {
             HOLDING_SQUEEZE * self.strength / strength.max(1e-6)
         } else {
             1.0
@@ -75,6 +89,7 @@ impl Actor {
             catch_up,
             squeeze,
             pinching: self.is_pinching(),
+            slowness,
             scale: self.scale,
             dt,
         };

@@ -18,19 +18,15 @@ impl Actor {
     pub(crate) fn can_fly(&self) -> bool {
         self.hold.is_none()
             && !self.is_supporting_root()
-            && self.bones.iter().all(Bone::follows_exactly)
-            && (!self.is_embodied() || self.is_in_shape())
+            && self.bones.iter().all(|bone| bone.follows_exactly)
+            && (!self.is_embodied() || (1..self.bones.len()).all(|bone| self.is_in_shape(bone)))
     }
 
-    /// Whether every joint has recovered from what bent it, so that taking off shows no step.
-    fn is_in_shape(&self) -> bool {
-        self.bones.iter().all(|bone| {
-            bone.def.parent.is_none_or(|parent| {
-                let local = self.bones[parent].pose.inv_mul(&bone.pose);
-                local.translation.distance(bone.last_local.translation) < 0.002 * self.scale
-                    && turn(local.rotation, bone.last_local.rotation).length() < 0.03
-            })
-        })
+    /// Whether a joint has recovered from what bent it, so that leaving Rapier shows no step.
+    pub(super) fn is_in_shape(&self, bone: usize) -> bool {
+        let (local, wanted) = (self.local_pose(bone), self.bones[bone].last_local);
+        local.translation.distance(wanted.translation) < 0.002 * self.scale
+            && turn(local.rotation, wanted.rotation).length() < 0.03
     }
 
     /// Whether it has been free for so long that its next contact would be a new impact.
@@ -48,7 +44,7 @@ impl Actor {
             return;
         }
         for index in 1..self.bones.len() {
-            let parent = &self.bones[self.bones[index].def.parent.unwrap_or(0)];
+            let parent = self.parent_of(index);
             let (pose, target, center, velocity) = (
                 parent.pose,
                 parent.last_target,
@@ -121,7 +117,7 @@ impl Actor {
         first.pose = first.velocity.advance(&first.pose, center, dt);
 
         for index in 1..self.bones.len() {
-            let parent = self.bones[self.bones[index].def.parent.unwrap_or(0)].pose;
+            let parent = self.parent_of(index).pose;
             let bone = &mut self.bones[index];
             let pose = normalized(parent * bone.local);
             bone.velocity = Twist::between(&bone.pose, &pose, bone.center(), dt);

@@ -7,6 +7,8 @@ mod bone;
 mod brace;
 mod drive;
 mod flight;
+mod leaning;
+mod limbs;
 mod motors;
 mod play_space;
 
@@ -18,6 +20,9 @@ pub(crate) use body::Collider;
 pub(crate) use bone::Bone;
 pub use bone::{BoneDef, BoneGoal, Capsule, Tuning};
 pub(crate) use drive::Footing;
+pub(crate) use leaning::SLOWNESS;
+use leaning::{LEANING_SPEED, LEANING_TURN};
+use limbs::Limb;
 pub(crate) use motors::{joint_softness, limit};
 use play_space::PlaySpace;
 
@@ -75,6 +80,10 @@ pub struct Actor {
     pub(crate) origin: Vec3,
     pub(crate) bones: Vec<Bone>,
     pub(crate) colliders: Vec<Collider>,
+    /// Set before it is built. A ragdoll's limbs are too heavy to leave out of a step.
+    pub(crate) sheds_limbs: bool,
+    /// Empty unless it sheds them.
+    pub(crate) limbs: Vec<Limb>,
     pub(crate) space: PlaySpace,
     /// Bodies and actors that it overlaps through no motion of its own, until it is clear of them.
     pub(crate) passing: Vec<BodyId>,
@@ -87,6 +96,8 @@ pub struct Actor {
     pub(crate) striking: Vec<BodyId>,
     pub(crate) hold: Option<Hold>,
     pub(crate) touches: Vec<Touch>,
+    /// Where the first bone was when they were read, in world space.
+    pub(crate) touch_frame: Pose,
     /// The other actors that it is in contact with, and how.
     pub(crate) meetings: Vec<(ActorId, Touch)>,
     /// Seconds for which it still counts as carrying its root.
@@ -105,6 +116,8 @@ pub struct Actor {
     pub(crate) parting: Option<(BodyId, f32)>,
     /// Seconds for which it has pressed on something with all its strength.
     pub(crate) pressing: f32,
+    /// Seconds for which it has leaned steadily on something.
+    pub(crate) steady: f32,
     /// Whether it can reach anything in this tick that it does not hold.
     pub(crate) close: bool,
     /// Seconds since anything was near.
@@ -127,6 +140,8 @@ impl Default for Actor {
             origin: Vec3::ZERO,
             bones: Vec::new(),
             colliders: Vec::new(),
+            sheds_limbs: false,
+            limbs: Vec::new(),
             space: PlaySpace::default(),
             passing: Vec::new(),
             passing_actors: Vec::new(),
@@ -135,6 +150,7 @@ impl Default for Actor {
             striking: Vec::new(),
             hold: None,
             touches: Vec::new(),
+            touch_frame: Pose::IDENTITY,
             meetings: Vec::new(),
             support: 0.0,
             anchored: false,
@@ -144,6 +160,7 @@ impl Default for Actor {
             watchful: false,
             parting: None,
             pressing: 0.0,
+            steady: 0.0,
             close: false,
             alone: 0.0,
             diverged: false,
@@ -169,11 +186,7 @@ impl Actor {
         if !self.active {
             self.space = PlaySpace::default();
         }
-        let most_turn = if self.watchful {
-            FASTEST_JOINT * dt
-        } else {
-            f32::MAX
-        };
+        let most_turn = self.watchful.then_some(FASTEST_JOINT * dt);
         let frame = play_space.append_translation(-self.origin);
         for (index, goal) in goals.iter().enumerate().take(self.bones.len()) {
             let parent = self.bones[index]
@@ -303,6 +316,16 @@ impl Actor {
             .is_some_and(|bone| bone.handles.is_some())
     }
 
+    /// The first bone counts as its own parent.
+    pub(crate) fn parent_of(&self, bone: usize) -> &Bone {
+        &self.bones[self.bones[bone].def.parent.unwrap_or(0)]
+    }
+
+    /// The solved pose, relative to the parent's.
+    pub(crate) fn local_pose(&self, bone: usize) -> Pose {
+        self.parent_of(bone).pose.inv_mul(&self.bones[bone].pose)
+    }
+
     pub(crate) fn mass(&self) -> f32 {
         self.bones.iter().map(Bone::mass).sum()
     }
@@ -319,7 +342,10 @@ impl Actor {
     /// returns the box around them all.
     pub(crate) fn sweep(&mut self, dt: f32) -> Aabb {
         let mut bounds = Aabb::new_invalid();
-        let catch_up = self.catch_up()[0] * dt;
+        let (catch_up, most_spin) = match self.is_leaning() {
+            true => (LEANING_SPEED * self.scale * dt, LEANING_TURN * dt),
+            false => (self.catch_up()[0] * dt, 0.5),
+        };
         for collider in &mut self.colliders {
             let bone = &self.bones[collider.capsule.bone];
             let (center, radius) = collider.bounding_ball();
@@ -333,7 +359,8 @@ impl Actor {
             let coasting = bone.velocity.at(now - bone.pose * bone.center()) * dt;
             let spin = crate::motion::turn(bone.pose.rotation, bone.target.rotation).length();
             collider.motion = [intended, coasting];
-            collider.travel = intended.length().max(coasting.length()) + spin.min(0.5) * radius;
+            collider.travel =
+                intended.length().max(coasting.length()) + spin.min(most_spin) * radius;
             collider.reach = (now, radius + collider.travel + 0.004 * self.scale);
             bounds.take_point(now + collider.reach.1);
             bounds.take_point(now - collider.reach.1);

@@ -34,8 +34,9 @@ const STICKING_RANGE: f32 = 0.03;
 /// A joint sticks below this many rad/s.
 const STICKING_SPEED: f32 = 2.0;
 
-pub(crate) fn joint_softness() -> SpringCoefficients<f32> {
-    SpringCoefficients::new(500.0, 1.0)
+/// `slowness` is that of the step.
+pub(crate) fn joint_softness(slowness: f32) -> SpringCoefficients<f32> {
+    SpringCoefficients::new(500.0 / slowness, 1.0)
 }
 
 /// The velocity that follows a ghost and closes `error` at `rate`. It is capped as a whole, so that
@@ -108,6 +109,8 @@ pub(super) struct Effort {
     pub squeeze: f32,
     /// Whether friction alone holds a body.
     pub pinching: bool,
+    /// How many times longer than usual the substeps are. Masses are heavier by its square.
+    pub slowness: f32,
     pub scale: f32,
     pub dt: f32,
 }
@@ -126,7 +129,7 @@ impl Bone {
         let damping = tuning.damping * (effort.strength / NOMINAL_STRENGTH).max(1.0);
         Motor::new(
             drive,
-            damping.max(inertia * ANGULAR_DAMPING),
+            (damping * effort.slowness).max(inertia * ANGULAR_DAMPING / effort.slowness),
             limit,
             inertia,
             effort.dt,
@@ -141,7 +144,8 @@ impl Bone {
         } else {
             Drive::default()
         };
-        let damping = LINEAR_DAMPING * mass * (effort.strength / NOMINAL_STRENGTH).max(1.0);
+        let damping =
+            LINEAR_DAMPING / effort.slowness * mass * (effort.strength / NOMINAL_STRENGTH).max(1.0);
         Motor::new(
             drive,
             damping,
@@ -224,7 +228,7 @@ impl Bone {
         let mut joint = GenericJoint {
             local_frame1: self.frame,
             local_frame2: pivot,
-            softness: joint_softness(),
+            softness: joint_softness(effort.slowness),
             ..Default::default()
         };
         let in_frame = |local: Pose| self.frame.inv_mul(&(local * pivot));

@@ -5,7 +5,7 @@ use tangible_hand::Joint;
 
 use super::grasp::{Evidence, Grip};
 use super::{HandEvent, PhysicsHand};
-use crate::{BodyId, GrabMode, World};
+use crate::{Actor, BodyId, GrabMode, World};
 
 /// Above this many m/s a release is a throw: it is not waited for, and the fingers keep out of it.
 const THROW_SPEED: f32 = 0.7;
@@ -32,11 +32,7 @@ impl PhysicsHand {
             }
             self.let_go(world, true);
             self.take(world, body, true);
-        } else if world
-            .actor(self.actor)
-            .and_then(|actor| actor.hold.as_ref())
-            .is_some_and(|hold| hold.offset.is_none())
-        {
+        } else if world.actor(self.actor).is_some_and(Actor::is_pinching) {
             world.hold(self.actor, body, true);
         }
         true

@@ -7,7 +7,7 @@
 use glam::{Quat, Vec3};
 use tangible_hand::{Finger, HandPose, JOINT_COUNT, Joint, Pose, Side, anatomy};
 
-use crate::motion::{angle_about, normalized, turn};
+use crate::motion::{normalized, turn_towards, twist_about};
 use crate::{Actor, BoneDef, BoneGoal, BoneSettings, Capsule, Link, Move, Shape, Tuning};
 
 /// The most that the offset after a hinge may swing out of its plane, in radians.
@@ -30,9 +30,8 @@ pub struct HandBone {
 }
 
 pub(super) struct Layout {
-    rest: HandPose,
-    /// The joint and settings of each bone, parents first.
-    bones: Vec<(Joint, BoneSettings)>,
+    /// Parents first.
+    bones: Vec<Fitting>,
     /// For each joint, the bone that is there or that it rides on.
     owner: [usize; JOINT_COUNT],
     /// Each joint relative to the one before it.
@@ -47,12 +46,55 @@ pub(super) struct Layout {
     pub goals: Vec<BoneGoal>,
 }
 
-/// Parents before children.
-fn in_order() -> impl Iterator<Item = Joint> {
-    [Joint::Wrist, Joint::Palm]
-        .into_iter()
-        .chain(Joint::ALL.into_iter().skip(2))
+/// What a bone's settings mean for its fit. Lengths are at life size.
+struct Fitting {
+    joint: Joint,
+    /// The rotation at rest: the user's, relative to the parent bone, or else `straight`, relative
+    /// to the joint before.
+    bind: Option<Quat>,
+    straight: Quat,
+    /// Relative to the parent bone, if the bone does not follow the tracked joint's position.
+    position: Option<Vec3>,
+    anchor: Option<Vec3>,
+    /// For a hinge that curls a finger, the radians that it may leave to the next joint.
+    slack: Option<f32>,
+    radius: Option<f32>,
 }
+
+impl Fitting {
+    /// `parent` is the parent bone's joint.
+    fn new(joint: Joint, parent: Joint, settings: &BoneSettings, rest: &HandPose) -> Self {
+        let at_rest = |from: Joint| rest[from].inv_mul(&rest[joint]);
+        let idle = settings.linear_move == Move::None && settings.link != Link::Free;
+        let curls = matches!(settings.link, Link::Hinge(hinge) if hinge.axis == 0);
+        Self {
+            joint,
+            bind: settings.bind_pose.map(|pose| pose.rotation),
+            straight: match joint.parent() {
+                Some(Joint::Wrist) => at_rest(Joint::Wrist).rotation,
+                _ => Quat::IDENTITY,
+            },
+            position: idle.then(|| settings.bind_pose.unwrap_or(at_rest(parent)).translation),
+            // A hinge moves its anchor. Other joints stay where the user's bind pose has them.
+            anchor: settings
+                .bind_pose
+                .filter(|_| matches!(settings.link, Link::Configurable(_)))
+                .map(|pose| pose.translation),
+            slack: (curls && rank(joint) > 0).then_some(match joint.finger() {
+                Some(Finger::Thumb) => THUMB_SLACK,
+                _ => FINGER_SLACK,
+            }),
+            radius: settings.radius,
+        }
+    }
+}
+
+/// Parents before children.
+const IN_ORDER: [Joint; JOINT_COUNT] = {
+    let mut joints = Joint::ALL;
+    joints.swap(Joint::Wrist as usize, Joint::Palm as usize);
+    joints
+};
 
 /// How many joints beyond its finger's knuckle a joint lies. Negative in the palm.
 pub(super) fn rank(joint: Joint) -> i32 {
@@ -63,8 +105,8 @@ pub(super) fn rank(joint: Joint) -> i32 {
 
 impl Layout {
     pub fn new(side: Side, bones: &[HandBone], scale: f32) -> (Self, Vec<BoneDef>) {
+        let rest = anatomy::open_hand(side);
         let mut layout = Self {
-            rest: anatomy::open_hand(side),
             bones: Vec::new(),
             owner: [0; JOINT_COUNT],
             steps: [Pose::IDENTITY; JOINT_COUNT],
@@ -76,7 +118,7 @@ impl Layout {
             goals: Vec::new(),
         };
         let mut defs = Vec::new();
-        for joint in in_order() {
+        for joint in IN_ORDER {
             let parent = joint.parent().map(|parent| layout.owner[parent.index()]);
             let bone = bones
                 .iter()
@@ -99,7 +141,10 @@ impl Layout {
             };
             layout.owner[joint.index()] = defs.len();
             layout.segments.push(joint);
-            layout.bones.push((joint, settings));
+            let before = parent.map_or(joint, |parent| layout.bones[parent].joint);
+            layout
+                .bones
+                .push(Fitting::new(joint, before, &settings, &rest));
             let shape = bone.and_then(|bone| bone.shape.clone());
             defs.push(BoneDef {
                 parent,
@@ -121,17 +166,16 @@ impl Layout {
     }
 
     pub fn bone_joints(&self) -> impl Iterator<Item = Joint> {
-        self.bones.iter().map(|(joint, _)| *joint)
+        self.bones.iter().map(|bone| bone.joint)
     }
 
-    fn settings(&self, joint: Joint) -> Option<&BoneSettings> {
-        let (at, settings) = &self.bones[self.owner[joint.index()]];
-        (*at == joint).then_some(settings)
+    fn is_bone(&self, joint: Joint) -> bool {
+        self.bones[self.owner[joint.index()]].joint == joint
     }
 
     /// The joint in the frame of the bone that it rides on, or is.
     fn in_owner(&self, joint: Joint) -> Pose {
-        if self.settings(joint).is_some() {
+        if self.is_bone(joint) {
             Pose::IDENTITY
         } else {
             self.locals[joint.index()]
@@ -139,74 +183,62 @@ impl Layout {
     }
 
     /// Updates the goals and capsules. `ghost` is at life size. `careful` holds the seconds in
-    /// which proportions may change, if they must do so slowly.
-    pub fn fit(&mut self, ghost: &HandPose, scale: f32, careful: Option<f32>) {
+    /// which proportions may change, if they must do so slowly. Those of a finger that is wrapped
+    /// around a body stay, since nothing would keep it from growing into that.
+    pub fn fit(&mut self, ghost: &HandPose, actor: &Actor, careful: Option<f32>) {
+        let scale = actor.scale;
         let careful = careful.filter(|_| self.fitted);
         let mut slack = [Quat::IDENTITY; JOINT_COUNT];
-        for joint in in_order() {
+        for joint in IN_ORDER {
             let index = joint.index();
             let Some(parent) = joint.parent() else {
                 continue;
             };
-            let tracked = ghost[parent].inv_mul(&ghost[joint]);
-            let mut step = Pose::from_rotation(slack[parent.index()])
-                * Pose::from_parts(tracked.translation * scale, tracked.rotation);
-            let settings = self.settings(joint).copied();
+            let back = slack[parent.index()] * ghost[parent].rotation.inverse();
+            let mut step = Pose::from_parts(
+                back * (ghost.position(joint) - ghost.position(parent)) * scale,
+                back * ghost[joint].rotation,
+            );
+            let is_bone = self.is_bone(joint);
             if let Some(dt) = careful {
                 let last = self.steps[index];
+                let dt = if actor.is_wrapped(self.owner[index]) {
+                    0.0
+                } else {
+                    dt
+                };
                 step.translation = last
                     .translation
                     .move_towards(step.translation, CAREFUL_SPEED * scale * dt);
-                if settings.is_none() && rank(joint) < 0 {
-                    let way =
-                        turn(last.rotation, step.rotation).clamp_length_max(CAREFUL_TURN * dt);
-                    let rotation = (Quat::from_scaled_axis(way) * last.rotation).normalize();
+                if !is_bone && rank(joint) < 0 {
+                    let rotation = turn_towards(last.rotation, step.rotation, CAREFUL_TURN * dt);
                     slack[index] = rotation.inverse() * step.rotation;
                     step.rotation = rotation;
                 }
             }
             self.steps[index] = step;
-            let before = self.in_owner(parent);
-            self.locals[index] = before * step;
-            let Some(settings) = settings else { continue };
-
-            let at_rest = self.rest[parent].inv_mul(&self.rest[joint]);
-            let straight = if parent == Joint::Wrist {
-                at_rest.rotation
-            } else {
-                Quat::IDENTITY
-            };
-            let bind = settings
-                .bind_pose
-                .map_or(before.rotation * straight, |pose| pose.rotation);
+            let before = (!self.is_bone(parent)).then(|| self.locals[parent.index()]);
             let local = &mut self.locals[index];
-            if settings.linear_move == Move::None && settings.link != Link::Free {
-                let rest =
-                    self.rest[self.bones[self.owner[parent.index()]].0].inv_mul(&self.rest[joint]);
-                local.translation = settings.bind_pose.unwrap_or(rest).translation * scale;
+            *local = before.map_or(step, |before| before * step);
+            if !is_bone {
+                continue;
             }
-            if matches!(settings.link, Link::Hinge(hinge) if hinge.axis == 0) && rank(joint) > 0 {
-                let bent = bind.inverse() * local.rotation;
-                let rest = turn(
-                    Quat::IDENTITY,
-                    Quat::from_rotation_x(-angle_about(bent, 0)) * bent,
-                );
-                let most = if joint.finger() == Some(Finger::Thumb) {
-                    THUMB_SLACK
-                } else {
-                    FINGER_SLACK
-                };
-                slack[index] = Quat::from_scaled_axis(rest.clamp_length_max(most));
+
+            let bone = &self.bones[self.owner[index]];
+            let straight = before.map_or(bone.straight, |before| before.rotation * bone.straight);
+            let bind = bone.bind.unwrap_or(straight);
+            if let Some(position) = bone.position {
+                local.translation = position * scale;
             }
-            // A hinge moves its anchor. Other joints stay where the user's bind pose has them.
-            let fixed = settings
-                .bind_pose
-                .filter(|_| matches!(settings.link, Link::Configurable(_)));
-            let anchor = fixed.map(|pose| pose.translation * scale);
+            if let Some(most) = bone.slack {
+                let bent = (bind.inverse() * local.rotation).normalize();
+                let swing = twist_about(bent, 0).inverse() * bent;
+                slack[index] = turn_towards(Quat::IDENTITY, swing, most);
+            }
             self.goals[self.owner[index]] = BoneGoal {
                 local: normalized(*local),
                 bind,
-                anchor,
+                anchor: bone.anchor.map(|anchor| anchor * scale),
             };
         }
         self.fit_capsules(ghost, scale, careful);
@@ -237,12 +269,7 @@ impl Layout {
                 (at.translation, at * end, ghost.radius(joint).min(most))
             };
             let bone = self.owner[joint.index()];
-            let wanted = self.bones[bone]
-                .1
-                .radius
-                .unwrap_or(tracked)
-                .clamp(1e-3, 1.0)
-                * scale;
+            let wanted = self.bones[bone].radius.unwrap_or(tracked).clamp(1e-3, 1.0) * scale;
             let last = self.capsules[index].radius;
             let radius = careful.map_or(wanted, |dt| {
                 last + (wanted - last).clamp(-CAREFUL_SPEED * dt, CAREFUL_SPEED * dt)
@@ -258,7 +285,7 @@ impl Layout {
                 self.radii[tip.index()] = radius;
             }
         }
-        if self.settings(Joint::Palm).is_none() {
+        if !self.is_bone(Joint::Palm) {
             self.radii[Joint::Palm.index()] = self.radii[Joint::MiddleMetacarpal.index()];
         }
     }
@@ -273,7 +300,7 @@ impl Layout {
         HandPose {
             joints: Joint::ALL.map(|joint| {
                 let owner = actor.pose(self.owner[joint.index()]);
-                if self.settings(joint).is_some() {
+                if self.is_bone(joint) {
                     owner
                 } else {
                     owner * self.locals[joint.index()]

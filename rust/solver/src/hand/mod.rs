@@ -93,11 +93,15 @@ pub struct PhysicsHand {
 
 impl PhysicsHand {
     pub fn new(world: &mut World, side: Side) -> Self {
+        let actor = world.add_actor();
+        if let Some(actor) = world.actor_mut(actor) {
+            actor.sheds_limbs = true;
+        }
         Self {
             settings: HandSettings::default(),
             occupied: false,
             events: Vec::new(),
-            actor: world.add_actor(),
+            actor,
             side,
             bones: Vec::new(),
             layout: None,
@@ -247,7 +251,7 @@ impl PhysicsHand {
         let (Some(layout), Some(actor)) = (&mut self.layout, world.actor_mut(self.actor)) else {
             return;
         };
-        layout.fit(&ghost, scale, touching.then_some(dt));
+        layout.fit(&ghost, actor, touching.then_some(dt));
         actor.reshape(&layout.capsules);
         let wrist = Pose::from_parts(
             ghost.position(Joint::Wrist) * scale,

@@ -165,9 +165,9 @@ impl Muscles {
                 let most = body.max_bend.max(angle_about(bent, axis).abs());
                 (most < 3.0).then_some([-most, most])
             });
-            let def = &mut actor.bones[index].def;
-            def.settings.link = link(linear, angular);
-            def.tuning.stops = stops;
+            let bone = &mut actor.bones[index];
+            bone.retune(link(linear, angular));
+            bone.def.tuning.stops = stops;
         }
     }
 }

@@ -13,6 +13,8 @@ use crate::Actor;
 const NEAR: f32 = 0.003;
 /// The same for a held body, which the hand can swing in any direction.
 const HELD_NEAR: f32 = 0.01;
+/// The meters of an overlap that the solver is told of. It parts them at 2 m/s.
+const FELT_DEPTH: f32 = 0.03;
 /// m/s, along the normal.
 const STRIKE_SPEED: f32 = 1.0;
 
@@ -287,7 +289,7 @@ impl PhysicsHooks for Rules<'_> {
             *manifold.user_data = tolerated.to_bits() + 1;
         }
         for contact in manifold.solver_contacts.iter_mut() {
-            contact.dist += tolerated;
+            contact.dist = (contact.dist + tolerated).max(-FELT_DEPTH);
         }
     }
 }

@@ -147,7 +147,7 @@ impl World {
                 let joint = GenericJoint {
                     locked_axes: JointAxesMask::LOCKED_FIXED_AXES,
                     local_frame2: body.offset() * offset.inverse(),
-                    softness: joint_softness(),
+                    softness: joint_softness(1.0),
                     ..GenericJoint::default()
                 };
                 hold.joint = Some(self.rapier.insert_impulse_joint(first.body, held, joint));

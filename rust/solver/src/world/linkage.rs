@@ -1,16 +1,19 @@
 //! Godot's own joints, repeated between stand-ins. Without them a hand would push through a light
 //! door at the end of its hinge.
 
+use std::collections::BTreeMap;
 use std::f32::consts::{FRAC_PI_2, FRAC_PI_4};
 
 use rapier3d::prelude::*;
 use tangible_hand::Pose;
 
-use super::{BodyId, World};
+use super::{BodyId, StandIn, World};
 use crate::actor::limit;
 
 /// Meters and radians.
 const LIMIT_MARGINS: [f32; 2] = [5e-4, 5e-3];
+/// A body beyond its limit is brought back by at most this many meters or radians in a tick.
+const MOST_RETURN: f32 = 0.01;
 /// Within this share of the range from a limit, Godot's own limit may act.
 const NEAR_LIMIT: f32 = 0.05;
 
@@ -68,6 +71,14 @@ pub struct Linkage {
     pub axes: [Freedom; 6],
 }
 
+/// Each pair of bodies that a linkage ties together.
+pub(super) fn ties(bodies: &BTreeMap<BodyId, StandIn>) -> impl Iterator<Item = [BodyId; 2]> {
+    bodies.iter().flat_map(|(owner, body)| {
+        let linkages = body.linkages.iter();
+        linkages.filter_map(|linkage| Some([*owner, linkage.other?]))
+    })
+}
+
 impl World {
     pub(super) fn link_stand_ins(&mut self) {
         for handle in self.linkage_joints.drain(..) {
@@ -119,7 +130,9 @@ impl World {
                         // Stopping just short keeps Godot's own limit from acting too.
                         Freedom::Limited([lower, upper]) => {
                             let margin = LIMIT_MARGINS[axis / 3].min((upper - lower) / 2.0);
-                            limit(&mut joint, axis, [lower + margin, upper - margin]);
+                            let lower = (lower + margin).min(at + MOST_RETURN);
+                            let upper = (upper - margin).max(at - MOST_RETURN);
+                            limit(&mut joint, axis, [lower, upper]);
                         }
                         Freedom::Free => {}
                     }

@@ -3,6 +3,7 @@
 use glam::Vec3;
 use rapier3d::prelude::*;
 
+use super::linkage::ties;
 use super::{BodyId, Mobility, StandIn, Tag, World};
 use crate::{Actor, Touch};
 
@@ -19,10 +20,9 @@ const MOST_REACTION: f32 = 4.0;
 
 impl World {
     pub(super) fn read_touches(&mut self) {
-        for actor in self.actors.values_mut() {
-            actor.touches.clear();
-            actor.meetings.clear();
-        }
+        self.actors
+            .values_mut()
+            .for_each(Actor::forget_solved_touches);
         for pair in self.rapier.narrow_phase.contact_pairs() {
             let colliders =
                 [pair.collider1, pair.collider2].map(|handle| &self.rapier.colliders[handle]);
@@ -196,14 +196,8 @@ impl World {
                     }
                 }
             }
-            for (owner, body) in &self.stand_ins {
-                let ties = body
-                    .linkages
-                    .iter()
-                    .filter_map(|linkage| Some([*owner, linkage.other?]));
-                self.frontier
-                    .extend(ties.filter(|pair| pair.contains(&id)).flatten());
-            }
+            let tied = ties(&self.stand_ins).filter(|pair| pair.contains(&id));
+            self.frontier.extend(tied.flatten());
         }
     }
 }

@@ -26,6 +26,7 @@ pub use description::{BodyState, Dynamics, Landing, Mobility, Part};
 pub(crate) use hold::Hold;
 pub use linkage::{Freedom, Linkage};
 pub(crate) use stand_in::StandIn;
+use stepping::Stepping;
 
 use crate::actor::Footing;
 use crate::{Actor, BoneDef, Capsule};
@@ -54,8 +55,8 @@ pub struct World {
     sweeps: Vec<(ActorId, Aabb)>,
     /// The boxes in which anything can touch in this tick.
     zones: Vec<Aabb>,
-    /// Whether an actor was about to hit something hard in the last step.
-    blow: bool,
+    /// What the actors called for in the last step.
+    last_need: Stepping,
     frontier: Vec<BodyId>,
     found: Vec<(ActorId, Tag, crate::Touch)>,
 }
@@ -73,10 +74,7 @@ impl Default for World {
             contact_clustering: false,
             // Continuous detection tears joints apart. Speculative contacts do its work.
             max_ccd_substeps: 0,
-            contact_softness: SpringCoefficients::new(240.0, 10.0),
-            static_contact_softness: SpringCoefficients::new(240.0, 10.0),
             normalized_allowed_linear_error: 2e-4,
-            normalized_max_corrective_velocity: 2.0,
             ..IntegrationParameters::default()
         };
         let ground = rapier.insert_body(RigidBodyBuilder::fixed());
@@ -91,7 +89,7 @@ impl Default for World {
             reactions: Vec::new(),
             sweeps: Vec::new(),
             zones: Vec::new(),
-            blow: false,
+            last_need: Stepping::Fine,
             frontier: Vec::new(),
             found: Vec::new(),
         }
@@ -204,7 +202,7 @@ impl World {
     }
 
     pub fn is_held(&self, id: BodyId) -> bool {
-        self.actors.values().any(|actor| actor.held() == Some(id))
+        self.holders(id) > 0
     }
 
     /// Whether the body may lie in a world-space box.
@@ -219,6 +217,14 @@ impl World {
         if let Some(stand_in) = self.stand_ins.get_mut(&id) {
             stand_in.pose.translation = position - self.origin;
         }
+    }
+
+    /// The last step's work, to which its cost is nearly in proportion: the bones that Rapier had,
+    /// times its substeps.
+    pub fn bone_substeps(&self) -> usize {
+        let bones = self.actors.values().flat_map(|actor| &actor.bones);
+        let solved = bones.filter(|bone| bone.handles.is_some()).count();
+        solved * self.rapier.integration_parameters.num_solver_iterations
     }
 
     pub fn landings(&self) -> &[Landing] {
@@ -284,17 +290,16 @@ impl World {
         self.link_stand_ins();
         self.attach_holds(dt);
         self.load_welds(dt);
+        let slowness = self.choose_stepping(dt);
         let mut scale: f32 = 0.0;
         for actor in self.actors.values_mut().filter(|actor| actor.is_embodied()) {
             let footing = footing(actor, &self.stand_ins, self.ground);
             actor.resize_colliders(&mut self.rapier);
-            actor.brace(&mut self.rapier, &footing);
-            actor.drive(&mut self.rapier, &footing, dt);
+            actor.brace(&mut self.rapier, &footing, slowness);
+            actor.drive(&mut self.rapier, &footing, slowness, dt);
             scale = scale.max(actor.scale);
         }
-        let stepping = self.choose_stepping(dt);
         let parameters = &mut self.rapier.integration_parameters;
-        stepping.apply(parameters, dt);
         parameters.dt = dt;
         parameters.normalized_prediction_distance = (0.008 * scale + 2.0 * travel).min(0.4 * scale);
 
@@ -310,6 +315,7 @@ impl World {
         for actor in self.actors.values_mut().filter(|actor| actor.is_embodied()) {
             actor.diverged = !actor.read_step(&mut self.rapier, dt);
             sound &= !actor.diverged;
+            actor.carry_limbs(dt);
         }
         if sound {
             self.stop_creep(dt);

@@ -3,9 +3,10 @@
 use glam::Vec3;
 use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::parry::query::{self, Ray};
-use rapier3d::parry::shape::Shape as Geometry;
+use rapier3d::parry::shape::{Capsule, Shape as Geometry};
 use tangible_hand::Pose;
 
+use super::linkage::ties;
 use super::{ActorId, BodyId, StandIn, World};
 use crate::Actor;
 use crate::motion::normalized;
@@ -26,6 +27,21 @@ impl StandIn {
             Some(contact.ok()??.dist)
         });
         distances.reduce(f32::min)
+    }
+
+    /// Whether the shape is within `range` meters.
+    pub(super) fn is_near(&self, pose: &Pose, shape: &dyn Geometry, range: f32) -> bool {
+        let Some(capsule) = shape.as_capsule() else {
+            return self.distance_to(pose, shape, range).is_some();
+        };
+        let swollen = Capsule {
+            radius: capsule.radius + range,
+            ..*capsule
+        };
+        self.parts_in(&swollen.aabb(pose)).any(|part| {
+            query::intersection_test(&(self.pose * part.pose), &*part.shape.0, pose, &swollen)
+                .map_or(true, |found| found.intersecting)
+        })
     }
 
     /// A mesh has only a surface, but a player takes a closed one for solid.
@@ -192,14 +208,9 @@ impl World {
             return Vec::new();
         };
         let mut load = vec![held];
-        let ties = || {
-            self.stand_ins.iter().flat_map(|(owner, body)| {
-                body.linkages
-                    .iter()
-                    .filter_map(|linkage| Some([*owner, linkage.other?]))
-            })
-        };
-        while let Some([a, b]) = ties().find(|[a, b]| load.contains(a) != load.contains(b)) {
+        while let Some([a, b]) =
+            ties(&self.stand_ins).find(|[a, b]| load.contains(a) != load.contains(b))
+        {
             load.push(if load.contains(&a) { b } else { a });
         }
         let strength = actor.strength * self.holders(held) as f32;

@@ -3,8 +3,11 @@
 use glam::Vec3;
 use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
 
-use super::{ActorId, StandIn, World};
+use super::linkage::ties;
+use super::{ActorId, BodyId, StandIn, World};
 use crate::Actor;
+use crate::actor::Collider;
+use crate::motion::turn;
 
 /// Seconds for which a body stays in Rapier after it was last needed. Adding one is not free.
 const LINGER: f32 = 0.05;
@@ -13,15 +16,16 @@ const LINGER: f32 = 0.05;
 const LOOKOUT: f32 = 0.2;
 /// How far a joint's jump can take a bone, in meters.
 const FINGER_REACH: f32 = 0.08;
+/// A limb is solved while a body is this many meters beyond its reach.
+const LIMB_MARGIN: f32 = 0.008;
+/// The same for a body that moves as one with the first bone.
+const CARRIED_MARGIN: f32 = 0.002;
 
 impl World {
     /// A point of the actor, and the box in which bodies can matter to it, in world space. Call it
     /// after aiming.
     pub fn region(&self, id: ActorId, dt: f32) -> Option<(Vec3, Aabb)> {
-        let actor = self
-            .actors
-            .get(&id)
-            .filter(|actor| actor.active || actor.aimed)?;
+        let actor = self.actors.get(&id).filter(|actor| actor.aimed)?;
         let first = actor.bones.first()?;
         let mut region = Aabb::from_points(actor.bones.iter().map(|bone| bone.target.translation));
         let mut at = first.target;
@@ -57,8 +61,14 @@ impl World {
             .actors
             .iter_mut()
             .filter(|(_, actor)| actor.active && !actor.bones.is_empty());
-        self.sweeps
-            .extend(active.map(|(id, actor)| (*id, actor.sweep(dt))));
+        for (id, actor) in active {
+            let held = actor
+                .held()
+                .and_then(|id| self.stand_ins.get_key_value(&id));
+            actor.stir_limbs(held.is_some_and(|(id, body)| !body.fresh && actor.meets(*id, body)));
+            actor.update_leaning(actor.footing_friction(&self.stand_ins, dt), dt);
+            self.sweeps.push((*id, actor.sweep(dt)));
+        }
         self.update_passing(dt);
         for stand_in in self.stand_ins.values_mut() {
             stand_in.idle += dt;
@@ -117,6 +127,15 @@ impl World {
             }
         }
 
+        for &(id, bounds) in &self.sweeps {
+            if self.actors[&id].is_embodied() {
+                let needed = self.needed_limbs(id, &bounds, dt);
+                if let Some(actor) = self.actors.get_mut(&id) {
+                    actor.choose_limbs(id, needed, &mut self.rapier, dt);
+                }
+            }
+        }
+
         self.spread_to_neighbors(travel);
         self.choose_welds();
         for stand_in in self.stand_ins.values_mut() {
@@ -154,6 +173,42 @@ impl World {
         travel
     }
 
+    /// One bit for each limb of an actor that may meet something. `bounds` is the actor's sweep.
+    fn needed_limbs(&self, id: ActorId, bounds: &Aabb, dt: f32) -> u32 {
+        let actor = &self.actors[&id];
+        let around = bounds.loosened(FINGER_REACH * actor.scale);
+        let bodies: Vec<_> = self
+            .stand_ins
+            .iter()
+            .filter(|(id, body)| around.intersects(&body.bounds) && actor.meets(**id, body))
+            .collect();
+        let others = self
+            .sweeps
+            .iter()
+            .filter(|(other, bounds)| *other != id && around.intersects(bounds));
+        actor.needed_limbs(|collider, wrapped| {
+            // The rest of the actor can be stopped or turned, and push a body this way.
+            let margin = LIMB_MARGIN * actor.scale + 0.5 * collider.travel;
+            let (center, radius) = collider.reach;
+            let ball = Aabb::from_half_extents(center, Vec3::splat(radius + margin));
+            let meets = |(id, body): &(&BodyId, &StandIn)| {
+                let carried = actor.is_jointed() && actor.held() == Some(**id);
+                ball.intersects(&body.bounds) && !(wrapped && carried) && {
+                    let range = match carried {
+                        true => CARRIED_MARGIN * actor.scale + 2.0 * actor.own_travel(collider),
+                        false => margin + collider.travel + body.velocity_at(center).length() * dt,
+                    };
+                    let bone = &actor.bones[collider.capsule.bone].pose;
+                    collider.with_shape(bone, |pose, shape| body.is_near(pose, shape, range))
+                }
+            };
+            bodies.iter().any(meets)
+                || others
+                    .clone()
+                    .any(|(other, _)| self.actors[other].reaches_ball(center, radius + margin))
+        })
+    }
+
     /// A body that may be pushed needs whatever it rests on, is tied to, or may be pushed into.
     fn spread_to_neighbors(&mut self, push: f32) {
         while let Some(id) = self.frontier.pop() {
@@ -168,12 +223,8 @@ impl World {
                     self.frontier.push(*other);
                 }
             }
-            let ties = self.stand_ins.iter().flat_map(|(owner, body)| {
-                body.linkages
-                    .iter()
-                    .filter_map(move |link| Some([*owner, link.other?]))
-            });
-            let tied: Vec<_> = ties.filter(|pair| pair.contains(&id)).flatten().collect();
+            let pairs = ties(&self.stand_ins).filter(|pair| pair.contains(&id));
+            let tied: Vec<_> = pairs.flatten().collect();
             for other in tied {
                 if let Some(stand_in) = self
                     .stand_ins
@@ -190,11 +241,25 @@ impl World {
 
 impl Actor {
     fn reaches_actor(&self, other: &Self) -> bool {
-        self.reaches_of().any(|(center, radius)| {
-            other
-                .reaches_of()
-                .any(|(c, r)| center.distance_squared(c) < (radius + r).powi(2))
-        })
+        self.reaches_of()
+            .any(|(center, radius)| other.reaches_ball(center, radius))
+    }
+
+    /// The meters that a collider's ends move relative to the first bone, to reach their targets.
+    fn own_travel(&self, collider: &Collider) -> f32 {
+        let (first, bone) = (&self.bones[0], &self.bones[collider.capsule.bone]);
+        let (now, wanted) = (
+            first.pose.inv_mul(&bone.pose),
+            first.target.inv_mul(&bone.target),
+        );
+        let (center, radius) = collider.bounding_ball();
+        (now * center).distance(wanted * center)
+            + turn(now.rotation, wanted.rotation).length() * radius
+    }
+
+    fn reaches_ball(&self, center: Vec3, radius: f32) -> bool {
+        self.reaches_of()
+            .any(|(c, r)| center.distance_squared(c) < (radius + r).powi(2))
     }
 
     fn reaches_of(&self) -> impl Iterator<Item = (Vec3, f32)> {

@@ -4,6 +4,8 @@ mod methods;
 mod notices;
 mod source;
 
+use std::rc::Rc;
+
 use glam::Vec3;
 use godot::prelude::*;
 use tangible_hand::{HandPose, Side};
@@ -20,7 +22,9 @@ use crate::tracking::PublishedTracker;
 pub fn new_hand(node: InstanceId, world: &mut World) -> Box<dyn Member> {
     let output = PublishedTracker::default();
     Box::new(Hand {
-        node,
+        id: node,
+        node: Gd::try_from_instance_id(node).ok(),
+        pose_updated: Rc::new("pose_updated".into()),
         hand: PhysicsHand::new(world, Side::Left),
         config: None,
         source: Source::new(&output),
@@ -31,7 +35,10 @@ pub fn new_hand(node: InstanceId, world: &mut World) -> Box<dyn Member> {
 }
 
 struct Hand {
-    node: InstanceId,
+    id: InstanceId,
+    /// It may have been freed. Finding it by its id would cost a cast on each use.
+    node: Option<Gd<PhysicsHandSkeleton>>,
+    pose_updated: Rc<StringName>,
     hand: PhysicsHand,
     config: Option<HandConfig>,
     source: Source,
@@ -42,16 +49,23 @@ struct Hand {
 }
 
 impl Hand {
+    fn live_node(&self) -> Option<Gd<PhysicsHandSkeleton>> {
+        self.node
+            .as_ref()
+            .filter(|node| node.is_instance_valid())
+            .cloned()
+    }
+
     fn held_node(&self, surroundings: &Surroundings) -> Option<InstanceId> {
         surroundings.node(Other::Body(self.hand.held()?))
     }
 
     fn announce(&self, config: &HandConfig, surroundings: &Surroundings) {
         if !config.enabled {
-            return presence::withdraw(self.node);
+            return presence::withdraw(self.id);
         }
         presence::publish(Presence {
-            node: self.node,
+            node: self.id,
             side: config.side,
             origin: self.source.origin(),
             space: surroundings.mirror.space(),
@@ -80,16 +94,16 @@ impl Member for Hand {
     }
 
     fn aim(&mut self, world: &mut World, dt: f32) -> Needs {
-        let Ok(mut node) = Gd::<PhysicsHandSkeleton>::try_from_instance_id(self.node) else {
+        let Some(mut node) = self.live_node() else {
             return Needs::default();
         };
         let mut needs = Needs::default();
-        let (config, bones) = {
-            let mut node = node.bind_mut();
+        let (config, has_changed_bones) = {
+            let node = node.bind();
             needs.exceptions.extend(&node.exceptions);
-            (node.config(), node.take_changed_bones())
+            (node.config(), node.has_changed_bones())
         };
-        if let Some(bones) = bones {
+        if has_changed_bones && let Some(bones) = node.bind_mut().take_changed_bones() {
             let bones = bones.into_iter().map(|bone| HandBone {
                 joint: bone.joint,
                 settings: bone.settings,
@@ -151,19 +165,17 @@ impl Member for Hand {
             colliders.extend(actor.capsules());
         }
         let notices = self.notices.take(&mut self.hand.events, surroundings);
-        let (node, output, space, jumped) = (
-            self.node,
+        let (mut node, pose_updated) = (self.live_node(), self.pose_updated.clone());
+        let (id, output, space, jumped) = (
+            self.id,
             self.output.clone(),
             self.source.play_space,
             self.hand.jumped(),
         );
         Box::new(move || {
-            let present = || {
-                Gd::<PhysicsHandSkeleton>::try_from_instance_id(node)
-                    .ok()
-                    .filter(|node| node.is_inside_tree())
-            };
-            if let Some(node) = present() {
+            let is_present =
+                |node: &Gd<PhysicsHandSkeleton>| node.is_instance_valid() && node.is_inside_tree();
+            if let Some(node) = node.as_mut().filter(|node| is_present(node)) {
                 let (solved, ghost) =
                     (solved.as_ref(), ghost.as_ref().filter(|_| solved.is_some()));
                 let view = HandView {
@@ -174,9 +186,9 @@ impl Member for Hand {
                     contacts: &contacts,
                     colliders: &colliders,
                 };
-                PhysicsHandSkeleton::present(&node, &view);
+                PhysicsHandSkeleton::present(node, &view);
             }
-            if config.enabled && present().is_some() {
+            if config.enabled && node.as_ref().is_some_and(is_present) {
                 let in_play_space = solved.map(|hand| source::in_play_space(&hand, &space));
                 output.publish(
                     &config.published_tracker,
@@ -186,9 +198,9 @@ impl Member for Hand {
             } else {
                 output.withdraw();
             }
-            notices::emit(node, notices);
-            if let Some(node) = present().filter(|_| solved.is_some()) {
-                node.signals().pose_updated().emit();
+            notices::emit(id, notices);
+            if let Some(mut node) = node.filter(|node| solved.is_some() && is_present(node)) {
+                node.emit_signal(&*pose_updated, &[]);
             }
         })
     }
@@ -200,16 +212,16 @@ impl Member for Hand {
 
     fn switch_off(&mut self, world: &mut World, surroundings: &Surroundings) -> Report {
         self.hand.switch_off(world);
-        presence::withdraw(self.node);
+        presence::withdraw(self.id);
         let (node, notices) = (
-            self.node,
+            self.id,
             self.notices.take(&mut self.hand.events, surroundings),
         );
         Box::new(move || notices::emit(node, notices))
     }
 
     fn hide(&mut self) -> Report {
-        presence::withdraw(self.node);
+        presence::withdraw(self.id);
         let output = self.output.clone();
         Box::new(move || output.withdraw())
     }

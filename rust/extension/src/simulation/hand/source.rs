@@ -20,7 +20,7 @@ pub struct Source {
     pub play_space: PlaySpace,
     pub buttons: Option<Buttons>,
     /// None until it has been looked for.
-    origin: Option<Option<InstanceId>>,
+    origin: Option<Option<Gd<XrOrigin3D>>>,
     input: HandInput,
     retimer: Retimer,
     /// Godot's number of the frame in which the last tick ran.
@@ -56,7 +56,10 @@ impl Source {
     }
 
     pub fn origin(&self) -> Option<InstanceId> {
-        self.origin.flatten()
+        self.origin
+            .as_ref()?
+            .as_ref()
+            .map(Gd::instance_id_unchecked)
     }
 
     pub fn forget_origin(&mut self) {
@@ -64,10 +67,7 @@ impl Source {
     }
 
     pub fn locate_play_space(&mut self) {
-        let origin = self
-            .origin()
-            .and_then(|id| Gd::<XrOrigin3D>::try_from_instance_id(id).ok());
-        self.play_space = PlaySpace::of(origin.as_ref());
+        self.play_space = PlaySpace::of(self.origin.as_ref().and_then(Option::as_ref));
     }
 
     /// World space.
@@ -83,8 +83,7 @@ impl Source {
         config: &HandConfig,
         dt: f32,
     ) -> (Option<HandPose>, PlaySpace) {
-        self.origin
-            .get_or_insert_with(|| find_origin(node).map(|origin| origin.instance_id()));
+        self.origin.get_or_insert_with(|| find_origin(node));
         self.locate_play_space();
         self.buttons = None;
         if let Some(ghost) = &config.ghost {

@@ -6,7 +6,7 @@ use godot::classes::physics_server_3d::{
 };
 use godot::classes::{
     AnimatableBody3D, CharacterBody3D, CollisionObject3D, CsgShape3D, Engine, PhysicsBody3D,
-    PhysicsDirectBodyState3D, PhysicsServer3D, StaticBody3D,
+    PhysicsDirectBodyState3D, PhysicsServer3D, RigidBody3D, StaticBody3D,
 };
 use godot::prelude::*;
 use tangible_hand::Pose;
@@ -21,9 +21,10 @@ use crate::convert::{self, ToGlam};
 const REVIEW_TICKS: u64 = 4;
 /// Gravity and inertia read as zero until Godot has stepped a body.
 const YOUTH_TICKS: u64 = 2;
-const NO_GRAB_GROUP: &str = "tangible_no_grab";
+pub const NO_GRAB_GROUP: &str = "tangible_no_grab";
 
-pub struct Conditions {
+pub struct Conditions<'a> {
+    pub no_grab_group: &'a StringName,
     pub space: Rid,
     pub is_jolt: bool,
     pub paused: bool,
@@ -42,10 +43,21 @@ pub enum Owner {
     Unknown,
 }
 
+/// The node, if it is of a class that the mirror treats apart. It may have been freed.
+pub enum Class {
+    Rigid(Gd<RigidBody3D>),
+    Character(Gd<CharacterBody3D>),
+    Animatable(Gd<AnimatableBody3D>),
+    Static(Gd<StaticBody3D>),
+    Other,
+}
+
 pub struct Body {
     pub rid: Rid,
     pub node: Option<InstanceId>,
     pub owner: Owner,
+    /// Found once, since a cast is slow.
+    pub class: Class,
     pub last_found: u64,
     pub is_root: bool,
     pub state: Option<BodyState>,
@@ -83,19 +95,32 @@ impl Owner {
         let Some(node) = node else {
             return Self::Unknown;
         };
-        let object = Gd::try_from_instance_id(node).map(Self::Object);
-        let owner = object.or_else(|_| Gd::try_from_instance_id(node).map(Self::Csg));
+        let object = Gd::<CollisionObject3D>::try_from_instance_id(node).ok();
+        let csg = || Gd::try_from_instance_id(node).ok().map(Self::Csg);
+        let owner = object
+            .filter(|node| node.get_rid() == rid)
+            .map(Self::Object)
+            .or_else(csg);
         owner
-            .ok()
             .filter(|owner| owner.has(rid))
             .unwrap_or(Self::Unknown)
     }
 
+    fn class(&self) -> Class {
+        let Self::Object(node) = self else {
+            return Class::Other;
+        };
+        (node.clone().try_cast().map(Class::Rigid))
+            .or_else(|node| node.try_cast().map(Class::Character))
+            .or_else(|node| node.try_cast().map(Class::Animatable))
+            .or_else(|node| node.try_cast().map(Class::Static))
+            .unwrap_or(Class::Other)
+    }
+
     fn has(&self, rid: Rid) -> bool {
         match self {
-            Self::Object(node) => {
-                node.is_instance_valid() && node.is_inside_tree() && node.get_rid() == rid
-            }
+            // It keeps one body for life, which `of` has compared.
+            Self::Object(node) => node.is_instance_valid() && node.is_inside_tree(),
             Self::Csg(node) => {
                 let body = || {
                     node.clone()
@@ -113,10 +138,12 @@ impl Owner {
 
 impl Body {
     pub fn new(rid: Rid, node: Option<InstanceId>) -> Self {
+        let owner = Owner::of(rid, node);
         Self {
             rid,
             node,
-            owner: Owner::of(rid, node),
+            class: owner.class(),
+            owner,
             last_found: 0,
             is_root: false,
             state: None,
@@ -146,15 +173,6 @@ impl Body {
     pub fn is_dynamic(&self) -> bool {
         self.state
             .is_some_and(|state| !matches!(state.mobility, Mobility::Placed { .. }))
-    }
-
-    pub fn as_node<T: Inherits<Node>>(&self) -> Option<Gd<T>> {
-        match &self.owner {
-            Owner::Object(node) if node.is_instance_valid() => {
-                node.clone().upcast::<Node>().try_cast().ok()
-            }
-            _ => None,
-        }
     }
 
     pub fn is_at_or_below(&self, ancestor: InstanceId) -> bool {
@@ -240,7 +258,12 @@ impl Body {
                 }),
                 None => Vec::new(),
             };
-            world.set_ties(id, self.exceptions.clone(), linkages, self.is_grabbable());
+            world.set_ties(
+                id,
+                self.exceptions.clone(),
+                linkages,
+                self.is_grabbable(conditions),
+            );
         }
         (self.age, self.was_in_play) = (self.age + 1, in_play);
         true
@@ -264,12 +287,8 @@ impl Body {
             .last_pose
             .replace(pose)
             .filter(|last| *last != pose && matches!(state.mobility, Mobility::Placed { .. }));
-        match last {
-            Some(last)
-                if self
-                    .as_node::<AnimatableBody3D>()
-                    .is_some_and(|body| body.is_sync_to_physics_enabled()) =>
-            {
+        match (last, &self.class) {
+            (Some(last), Class::Animatable(body)) if body.is_sync_to_physics_enabled() => {
                 tangible_solver::extrapolate(&last, &pose)
             }
             _ => pose,
@@ -294,25 +313,22 @@ impl Body {
                 .unwrap_or(0.0)
         };
         let mode = server.body_get_mode(self.rid);
-        let character = conditions
-            .root_mass
-            .and_then(|mass| Some((self.as_node::<CharacterBody3D>()?, mass)));
-        let mobility = match character {
+        let mobility = match (&self.class, conditions.root_mass) {
             _ if conditions.paused => None,
-            Some((body, mass)) => Some(Mobility::Character {
+            (Class::Character(body), Some(mass)) => Some(Mobility::Character {
                 mass,
                 gravity: body.get_gravity().glam(),
                 on_floor: body.is_on_floor(),
             }),
-            None if mode == BodyMode::RIGID || mode == BodyMode::RIGID_LINEAR => {
+            _ if mode == BodyMode::RIGID || mode == BodyMode::RIGID_LINEAR => {
                 self.dynamics(server, pose, mode).map(Mobility::Dynamic)
             }
-            None => None,
+            _ => None,
         };
-        let surface = || {
-            self.as_node::<StaticBody3D>().map_or(Vec3::ZERO, |body| {
-                body.get_constant_linear_velocity().glam()
-            })
+        let surface = || match &self.class {
+            Class::Static(body) => body.get_constant_linear_velocity().glam(),
+            Class::Animatable(body) => body.get_constant_linear_velocity().glam(),
+            _ => Vec3::ZERO,
         };
         BodyState {
             pose: *pose,
@@ -333,7 +349,7 @@ impl Body {
             BodyAxis::ANGULAR_Y,
             BodyAxis::ANGULAR_Z,
         ];
-        let live = PhysicsServer3D::singleton().body_get_direct_state(self.rid)?;
+        let live = &*PhysicsServer3D::singleton().body_get_direct_state(self.rid)?;
         let mut locked_axes = (0..6)
             .filter(|i| server.body_is_axis_locked(self.rid, AXES[*i]))
             .fold(0, |bits, i| bits | 1 << i);
@@ -350,7 +366,7 @@ impl Body {
             .unwrap_or(*pose)
             .rotation;
         Some(Dynamics {
-            velocity: velocity(&live, self.is_root),
+            velocity: velocity(live, self.is_root),
             mass: server
                 .body_get_param(self.rid, BodyParameter::MASS)
                 .try_to()
@@ -369,14 +385,18 @@ impl Body {
     }
 
     pub fn read_exceptions(&self) -> Vec<BodyId> {
-        let Some(body) = self.as_node::<PhysicsBody3D>() else {
-            return Vec::new();
+        let body = match &self.owner {
+            Owner::Object(node) if node.is_instance_valid() => node,
+            _ => return Vec::new(),
         };
         // Godot prints an error for each excepted body that has since been freed, which is no fault.
         let mut engine = Engine::singleton();
         let printing = engine.is_printing_error_messages();
         engine.set_print_error_messages(false);
-        let others = body.clone().call("get_collision_exceptions", &[]);
+        let others = body
+            .clone()
+            .try_call("get_collision_exceptions", &[])
+            .unwrap_or_default();
         engine.set_print_error_messages(printing);
         let others = others
             .try_to::<Array<Option<Gd<PhysicsBody3D>>>>()
@@ -388,12 +408,16 @@ impl Body {
             .collect()
     }
 
-    fn is_grabbable(&self) -> bool {
-        let node = self
-            .node
-            .and_then(|node| Gd::<Node>::try_from_instance_id(node).ok());
+    fn is_grabbable(&self, conditions: &Conditions) -> bool {
+        let node = match &self.owner {
+            Owner::Object(node) => Some(node.clone().upcast()),
+            _ => self
+                .node
+                .and_then(|node| Gd::<Node>::try_from_instance_id(node).ok()),
+        };
         node.is_some_and(|node| {
-            !node.is_in_group(NO_GRAB_GROUP) && claims::owner(&node, Reach::Near).is_none()
+            !node.is_in_group(conditions.no_grab_group)
+                && claims::owner(&node, Reach::Near).is_none()
         })
     }
 }

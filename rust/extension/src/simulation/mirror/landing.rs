@@ -2,12 +2,12 @@
 
 use glam::Vec3;
 use godot::classes::physics_server_3d::BodyState;
-use godot::classes::{CharacterBody3D, PhysicsServer3D, RigidBody3D};
+use godot::classes::{CharacterBody3D, PhysicsServer3D};
 use godot::prelude::*;
 use tangible_hand::Pose;
 use tangible_solver::Landing;
 
-use super::body::Body;
+use super::body::{Body, Class};
 use crate::convert::{ToEngine, ToGlam};
 
 /// A character slides along at most this many surfaces in one correction.
@@ -18,8 +18,8 @@ pub fn land(body: &Body, landing: &Landing) -> Option<Vec3> {
     if !body.is_alive() {
         return None;
     }
-    if let Some(character) = body.as_node::<CharacterBody3D>() {
-        return move_character(character, landing);
+    if let Class::Character(character) = &body.class {
+        return move_character(character.clone(), landing);
     }
     let transform =
         |pose: Pose| pose.godot() * Transform3D::new(body.stretch.godot(), Vector3::ZERO);
@@ -42,7 +42,10 @@ pub fn land(body: &Body, landing: &Landing) -> Option<Vec3> {
     );
 
     // Otherwise the body is drawn a tick behind the hand.
-    let mut node = body.as_node::<RigidBody3D>()?;
+    let Class::Rigid(node) = &body.class else {
+        return None;
+    };
+    let mut node = node.clone();
     node.set_ignore_transform_notification(true);
     node.set_global_transform(transform(landing.end));
     if node.is_instance_valid() {

@@ -40,6 +40,7 @@ pub struct Mirror {
     needed: Vec<(Rid, InstanceId)>,
     regions: Vec<Aabb>,
     ticks: u64,
+    no_grab_group: StringName,
 }
 
 fn id_of(body: Rid) -> BodyId {
@@ -65,6 +66,7 @@ impl Mirror {
             needed: Vec::new(),
             regions: Vec::new(),
             ticks: 0,
+            no_grab_group: body::NO_GRAB_GROUP.into(),
         }
     }
 
@@ -120,6 +122,7 @@ impl Mirror {
                 .and_then(|visitor| visitor.needs.root.as_ref())
                 .map(|(_, mass)| *mass);
             let conditions = Conditions {
+                no_grab_group: &self.no_grab_group,
                 space,
                 is_jolt,
                 paused,

@@ -26,6 +26,9 @@ pub struct Search {
     state: Option<Gd<PhysicsDirectSpaceState3D>>,
     query: Gd<PhysicsShapeQueryParameters3D>,
     boxes: BTreeMap<i32, Gd<BoxShape3D>>,
+    /// The key of the box that `query` has, and its mask.
+    size: Option<i32>,
+    mask: Option<u32>,
     /// What `query` excludes.
     excluded: Vec<Rid>,
     keys: [Variant; 2],
@@ -40,6 +43,8 @@ impl Search {
             state: None,
             query: PhysicsShapeQueryParameters3D::new_gd(),
             boxes: BTreeMap::new(),
+            size: None,
+            mask: None,
             excluded: Vec::new(),
             keys: ["rid", "collider_id"].map(|key| key.to_variant()),
         }
@@ -65,7 +70,9 @@ impl Search {
             self.query
                 .set_exclude(&self.excluded.iter().copied().collect());
         }
-        self.query.set_collision_mask(mask);
+        if self.mask.replace(mask) != Some(mask) {
+            self.query.set_collision_mask(mask);
+        }
         self.state = PhysicsServer3D::singleton().space_get_direct_state(self.space);
     }
 
@@ -94,7 +101,9 @@ impl Search {
             shape.set_margin(0.0);
             shape
         });
-        self.query.set_shape_rid(shape.get_rid());
+        if self.size.replace(size) != Some(size) {
+            self.query.set_shape_rid(shape.get_rid());
+        }
         self.query
             .set_transform(Transform3D::new(Basis::IDENTITY, center.godot()));
 

@@ -1,29 +1,24 @@
-//! Parry's contact generation, but for pairs of capsules.
+//! Contacts between two capsules.
 //!
 //! Parry takes two segments for parallel below a fixed threshold, which bones of 25 mm stay under
 //! at any angle up to 30 degrees. It then misses overlaps of a centimeter. Its general method, which
 //! it uses for cylinders, lets a finger sink 4 mm into a thin rod.
 
 use glam::Vec3;
-use rapier3d::geometry::{ContactData, ContactManifoldData};
-use rapier3d::parry::query::details::{
-    NormalConstraints, closest_points_segment_segment_with_locations,
-};
-use rapier3d::parry::query::*;
+use rapier3d::parry::query::details::closest_points_segment_segment_with_locations;
+use rapier3d::parry::query::{PointQuery, TrackedContact};
 use rapier3d::parry::shape::{Capsule, Cylinder, PackedFeatureId, Segment, Shape};
 use tangible_hand::Pose;
+
+use super::Manifold;
 
 /// Lengths are multiplied by this, to lift them over that threshold.
 const MAGNIFY: f32 = 256.0;
 /// Capsules whose axes have a greater cosine lie on each other, and touch at both ends.
 const ALONGSIDE: f32 = 0.95;
 
-type Manifold = ContactManifold<ContactManifoldData, ContactData>;
-
-pub struct Dispatcher;
-
 /// The nearest points of two segments.
-fn nearest_points(a: &Segment, b: &Segment) -> [Vec3; 2] {
+pub fn nearest_points(a: &Segment, b: &Segment) -> [Vec3; 2] {
     let magnified = |segment: &Segment| Segment::new(segment.a * MAGNIFY, segment.b * MAGNIFY);
     let (on_a, on_b) = closest_points_segment_segment_with_locations(
         &Pose::IDENTITY,
@@ -34,7 +29,7 @@ fn nearest_points(a: &Segment, b: &Segment) -> [Vec3; 2] {
 }
 
 /// Both as capsules, if that is exact: away from its ends, a cylinder is one too.
-fn as_capsules(pos12: &Pose, first: &dyn Shape, second: &dyn Shape) -> Option<[Capsule; 2]> {
+pub fn as_capsules(pos12: &Pose, first: &dyn Shape, second: &dyn Shape) -> Option<[Capsule; 2]> {
     let side_of = |cylinder: &Cylinder, other: Segment| {
         let capsule = Capsule::new_y(cylinder.half_height, cylinder.radius);
         let [on_axis, on_other] = nearest_points(&capsule.segment, &other);
@@ -59,7 +54,7 @@ fn as_capsules(pos12: &Pose, first: &dyn Shape, second: &dyn Shape) -> Option<[C
     })
 }
 
-fn capsule_contacts(
+pub fn capsule_contacts(
     pos12: &Pose,
     first: &Capsule,
     second: &Capsule,
@@ -104,64 +99,6 @@ fn capsule_contacts(
         }
     }
     manifold.match_contacts(&old);
-}
-
-impl PersistentQueryDispatcher<ContactManifoldData, ContactData> for Dispatcher {
-    fn contact_manifolds(
-        &self,
-        pos12: &Pose,
-        g1: &dyn Shape,
-        g2: &dyn Shape,
-        prediction: f32,
-        manifolds: &mut Vec<Manifold>,
-        workspace: &mut Option<ContactManifoldsWorkspace>,
-    ) -> Result<(), Unsupported> {
-        let Some([first, second]) = as_capsules(pos12, g1, g2) else {
-            return DefaultQueryDispatcher
-                .contact_manifolds(pos12, g1, g2, prediction, manifolds, workspace);
-        };
-        manifolds.resize_with(1, Manifold::new);
-        capsule_contacts(pos12, &first, &second, prediction, &mut manifolds[0]);
-        Ok(())
-    }
-
-    fn contact_manifold_convex_convex(
-        &self,
-        pos12: &Pose,
-        g1: &dyn Shape,
-        g2: &dyn Shape,
-        normals1: Option<&dyn NormalConstraints>,
-        normals2: Option<&dyn NormalConstraints>,
-        prediction: f32,
-        manifold: &mut Manifold,
-    ) -> Result<(), Unsupported> {
-        DefaultQueryDispatcher
-            .contact_manifold_convex_convex(pos12, g1, g2, normals1, normals2, prediction, manifold)
-    }
-}
-
-macro_rules! delegate {
-    ($(fn $name:ident($($argument:ident: $type:ty),*) -> $output:ty;)*) => {$(
-        fn $name(&self, $($argument: $type),*) -> Result<$output, Unsupported> {
-            DefaultQueryDispatcher.$name($($argument),*)
-        }
-    )*};
-}
-
-impl QueryDispatcher for Dispatcher {
-    delegate! {
-        fn intersection_test(at: &Pose, a: &dyn Shape, b: &dyn Shape) -> ShapeIntersection;
-        fn distance(at: &Pose, a: &dyn Shape, b: &dyn Shape) -> ShapeDistance;
-        fn contact(at: &Pose, a: &dyn Shape, b: &dyn Shape, range: f32) -> Option<Contact>;
-        fn closest_points(at: &Pose, a: &dyn Shape, b: &dyn Shape, range: f32) -> ClosestPoints;
-        fn cast_shapes(
-            at: &Pose, velocity: Vec3, a: &dyn Shape, b: &dyn Shape, options: ShapeCastOptions
-        ) -> Option<ShapeCastHit>;
-        fn cast_shapes_nonlinear(
-            first: &NonlinearRigidMotion, a: &dyn Shape, second: &NonlinearRigidMotion,
-            b: &dyn Shape, start: f32, end: f32, stop_at_penetration: bool
-        ) -> Option<ShapeCastHit>;
-    }
 }
 
 #[cfg(test)]
