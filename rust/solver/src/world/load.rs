@@ -13,8 +13,9 @@ pub(super) const TOUCH_RANGE: f32 = 0.004;
 const SUPPORT_LINGER: f32 = 0.04;
 /// Above this many newtons on loose bodies, a hand is working on them, and not climbing.
 const LOOSE_LOAD: f32 = 20.0;
-/// Above this share of its strength, an actor presses as hard as it can.
-const FIRM: f32 = 0.8;
+/// Above the first share of its strength, an actor presses as hard as it can. It goes on doing so
+/// down to the second, since the force that a step reports wavers.
+const FIRM: [f32; 2] = [0.8, 0.6];
 /// m/s². A reaction arrives a tick late, and more would make a very light root oscillate.
 const MOST_REACTION: f32 = 4.0;
 
@@ -147,7 +148,8 @@ impl World {
                 None => 0.0,
             };
             actor.note_load(resisted);
-            actor.pressing = if resisted > FIRM * actor.strength {
+            let firm = FIRM[usize::from(actor.pressing > 0.0)];
+            actor.pressing = if resisted > firm * actor.strength {
                 actor.pressing + dt
             } else {
                 0.0
