@@ -133,7 +133,7 @@ impl TangibleSwayDriver {
         let is_needed = stage::with(|stage| {
             for group in stage.groups() {
                 if physics {
-                    group.bones.iter_mut().for_each(|bone| bone.pose.tick());
+                    group.tick();
                 }
                 // In the editor, uncovering would redraw a scene that is at rest.
                 if !in_editor || (!physics && group.skeletons.iter().any(|s| s.is_modified)) {

@@ -33,6 +33,9 @@ pub struct Group {
     index_of: HashMap<InstanceId, usize>,
     /// The rig's settings that the slots were tuned for.
     tuned_for: Option<RigConfig>,
+    /// Off only if no bone is being written by something else. That spares the passes over them
+    /// between updates, each of which misses the cache in a large scene.
+    maybe_driven: bool,
 }
 
 impl Group {
@@ -57,7 +60,23 @@ impl Group {
     }
 
     pub fn bone_mut(&mut self, id: InstanceId) -> Option<&mut Bone> {
+        self.maybe_driven = true;
         self.bones.get_mut(*self.index_of.get(&id)?)
+    }
+
+    /// Takes others' writes into the bones' poses.
+    pub fn read(&mut self) {
+        self.maybe_driven = true;
+        self.bones.iter_mut().for_each(Bone::read);
+    }
+
+    /// Call it once a physics tick.
+    pub fn tick(&mut self) {
+        if self.maybe_driven {
+            self.bones.iter_mut().for_each(|bone| bone.pose.tick());
+            self.maybe_driven =
+                self.has_driven_bones() || self.skeletons.iter().any(|s| s.is_modified);
+        }
     }
 
     pub fn slots(&mut self) -> impl Iterator<Item = &mut Slot> {
@@ -66,6 +85,7 @@ impl Group {
 
     pub fn rebuild(&mut self) {
         self.entries = chains::flatten(&self.bones, &self.index_of, &self.entries);
+        self.maybe_driven = true;
         self.skeletons.clear();
         self.preview.invalidate();
         let mut skeleton_at: HashMap<InstanceId, Option<usize>> = HashMap::new();
@@ -134,8 +154,10 @@ impl Group {
                 Source::Between(item) if item.is_instance_valid() => item.get_transform().glam(),
                 Source::Anchor(_) | Source::Between(_) => continue,
                 Source::Bone(index) => {
-                    self.bones[*index].read();
-                    self.bones[*index].pose.matrix()
+                    let bone = &mut self.bones[*index];
+                    bone.read();
+                    self.maybe_driven |= bone.pose.is_driven();
+                    bone.pose.matrix()
                 }
             };
             entry.link.place(parent, local, teleport_distance);
@@ -179,17 +201,21 @@ impl Group {
 
     /// Puts it back on.
     pub fn cover(&mut self) {
+        if !self.maybe_driven && self.update_mode() != UpdateMode::Manual {
+            return;
+        }
         self.inspect_skeletons();
         self.for_each_driven(Bone::cover);
         self.redraw_skeletons();
     }
 
     pub fn has_driven_bones(&self) -> bool {
-        self.bones.iter().any(|bone| bone.pose.is_driven())
+        self.maybe_driven && self.bones.iter().any(|bone| bone.pose.is_driven())
     }
 
     pub fn release(&mut self) {
         self.inspect_skeletons();
+        self.maybe_driven = true;
         self.bones.iter_mut().for_each(Bone::release);
     }
 
@@ -200,6 +226,7 @@ impl Group {
     pub fn inspect_skeletons(&mut self) {
         for skeleton in &mut self.skeletons {
             skeleton.inspect(&mut self.bones);
+            self.maybe_driven |= skeleton.is_modified;
         }
     }
 
@@ -210,6 +237,9 @@ impl Group {
     }
 
     fn for_each_driven(&mut self, act: fn(&mut Bone)) {
+        if !self.maybe_driven {
+            return;
+        }
         for skeleton in self
             .skeletons
             .iter()

@@ -153,10 +153,11 @@ fn show(group: &mut Group, delta: f64) {
 }
 
 fn inputs(group: &mut Group, rig: RigConfig, position: f64) -> Inputs {
-    let bones = group.bones.iter_mut().map(|bone| {
-        bone.read();
-        (bone.shape, bone.pose.matrix().godot())
-    });
+    group.read();
+    let bones = group
+        .bones
+        .iter()
+        .map(|bone| (bone.shape, bone.pose.matrix().godot()));
     Inputs {
         position,
         rig,
