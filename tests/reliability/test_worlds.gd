@@ -225,3 +225,14 @@ func test_a_held_body_comes_along_on_a_2_km_teleport():
 	await ticks(3)
 	expect_held(baton, "2 km on")
 	expect_at_most("2 km teleport, error", baton.position.distance_to(place + FAR), 10.0)
+
+
+func test_no_tick_runs_without_a_node_and_the_next_hand_wakes_it():
+	var ticking := func(link): return "tangible" in str(link.callable)
+	await ticks(2)
+	assert_eq(get_tree().physics_frame.get_connections().filter(ticking).size(), 1)
+	origin.remove_child(hand)
+	await ticks(3)
+	assert_eq(get_tree().physics_frame.get_connections().filter(ticking).size(), 0)
+	origin.add_child(hand)
+	await expect_a_table_to_stop_the_hand("woken again")

@@ -13,6 +13,14 @@ pub fn describe(node: &Gd<Node>) -> String {
     }
 }
 
+/// The warning for a hand or ragdoll whose solver step had to be thrown away.
+pub fn instability(node: &Gd<Node>) -> String {
+    format!(
+        "{} became unstable and was reset to its ghost. Look for extreme masses or forces on it, or on what it touched.",
+        describe(node)
+    )
+}
+
 /// For setters: stores `value` clamped to `range`. NaN keeps the old value, with a warning.
 pub fn set_clamped(field: &mut f32, value: f32, range: RangeInclusive<f32>, property: &str) {
     if value.is_nan() {

@@ -50,7 +50,6 @@ pub fn wake(phase: Phase, system: System) {
             if engine.is_in_physics_frame() {
                 run.call_deferred(&[]);
             }
-            // Also with no system awake, since a node may wake one later in this very tick.
             let defer = Callable::from_fn("tangible_defer_tick", move |_| run.call_deferred(&[]));
             tree.connect("physics_frame", &defer);
             schedule.connection = Some((tree.instance_id(), defer));
@@ -61,7 +60,11 @@ pub fn wake(phase: Phase, system: System) {
 }
 
 pub fn shut_down() {
-    if let Some((tree, callable)) = SCHEDULE.take().connection
+    disconnect(SCHEDULE.take().connection);
+}
+
+fn disconnect(connection: Option<(InstanceId, Callable)>) {
+    if let Some((tree, callable)) = connection
         && let Ok(mut tree) = Gd::<Object>::try_from_instance_id(tree)
     {
         tree.disconnect("physics_frame", &callable);
@@ -89,6 +92,10 @@ fn run() {
             });
         }
     }
+    disconnect(SCHEDULE.with_borrow_mut(|schedule| {
+        let is_idle = schedule.systems.iter().all(Option::is_none);
+        schedule.connection.take_if(|_| is_idle)
+    }));
 }
 
 /// Seconds, with `Engine.time_scale` applied. None while time stands still.

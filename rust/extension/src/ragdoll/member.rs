@@ -13,7 +13,7 @@ use super::posing::{Posing, Solved};
 use super::{GhostRagdoll, warnings};
 use crate::convert::ToGlam;
 use crate::hand::{DebugView, HandView};
-use crate::report::{WarnOnce, describe};
+use crate::report::{WarnOnce, describe, instability};
 use crate::simulation::{Member, Needs, Report, Surroundings};
 use crate::skin::Pace;
 
@@ -227,9 +227,7 @@ impl Member for RagdollMember {
             .is_some_and(|actor| actor.diverged())
             && let Ok(node) = Gd::<Node>::try_from_instance_id(self.node)
         {
-            self.instability.warn(|| {
-                format!("{} became unstable and was reset to its ghost. Look for extreme masses or forces on it, or on what it touched.", describe(&node))
-            });
+            self.instability.warn(|| instability(&node));
         }
 
         let touches = self.ragdoll.contacts(world).into_iter();

@@ -94,9 +94,7 @@ impl World {
     }
 
     pub(super) fn share_loads(&mut self, dt: f32) {
-        for stand_in in self.stand_ins.values_mut() {
-            stand_in.loaded = false;
-        }
+        self.find_loaded_bodies();
         for actor in self.actors.values_mut().filter(|actor| actor.is_embodied()) {
             let loose = |id: BodyId| {
                 self.stand_ins
@@ -104,11 +102,6 @@ impl World {
                     .is_some_and(|body| body.is_dynamic())
             };
             let pressed = || actor.touches.iter().filter(|touch| touch.impulse > 0.0);
-            self.frontier
-                .extend(pressed().map(|touch| touch.body).chain(actor.held()));
-            self.frontier
-                .extend(actor.root.filter(|_| actor.is_supporting_root()));
-
             let on_loose: f32 = pressed()
                 .filter(|touch| loose(touch.body))
                 .map(|touch| touch.impulse)
@@ -119,11 +112,8 @@ impl World {
                 .any(|id| !loose(id));
             let busy = on_loose > 0.0 || actor.held().is_some_and(loose);
             let met = actor.meetings.iter().map(|(_, touch)| touch);
-            let blocked = actor.held().is_some_and(|held| {
-                self.stand_ins.get(&held).is_some_and(|body| {
-                    !body.is_portable(f32::MAX) || is_pressed(body, &self.rapier)
-                })
-            });
+            let held = actor.held().and_then(|held| self.stand_ins.get(&held));
+            let blocked = held.is_some_and(|body| !body.is_portable(f32::MAX) || body.pressed);
             let resisted = if blocked {
                 f32::MAX
             } else {
@@ -168,10 +158,20 @@ impl World {
                 ));
             }
         }
-        self.spread_loads();
     }
 
-    fn spread_loads(&mut self) {
+    /// Those that an actor bears on, and all that they in turn bear on or are tied to.
+    fn find_loaded_bodies(&mut self) {
+        for stand_in in self.stand_ins.values_mut() {
+            stand_in.loaded = false;
+        }
+        for actor in self.actors.values().filter(|actor| actor.is_embodied()) {
+            let pressed = actor.touches.iter().filter(|touch| touch.impulse > 0.0);
+            self.frontier
+                .extend(pressed.map(|touch| touch.body).chain(actor.held()));
+            self.frontier
+                .extend(actor.root.filter(|_| actor.is_supporting_root()));
+        }
         while let Some(id) = self.frontier.pop() {
             let Some(body) = self
                 .stand_ins

@@ -6,7 +6,7 @@ use tangible_solver::{HandEvent, Other, Touch};
 
 use crate::convert::ToEngine;
 use crate::hand::PhysicsHandSkeleton;
-use crate::report::describe;
+use crate::report::instability;
 use crate::simulation::Surroundings;
 
 pub enum Notice {
@@ -119,10 +119,7 @@ pub fn emit(hand: InstanceId, notices: Vec<Notice>) {
                 }
             }
             Notice::Released(other) => hand.signals().released().emit(body(other).as_ref()),
-            Notice::Diverged => godot_warn!(
-                "{} became unstable and was reset to its ghost. Look for extreme masses or forces on it, or on what it touched.",
-                describe(&hand.upcast())
-            ),
+            Notice::Diverged => godot_warn!("{}", instability(&hand.upcast())),
             Notice::Plain(signal) => drop(hand.emit_signal(signal, &[])),
         }
     }
