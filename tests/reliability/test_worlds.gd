@@ -131,6 +131,16 @@ func test_a_hand_that_changes_worlds_leaves_its_body_behind():
 	expect_at_most("the hand in the second world, error", worst_error(), 2.0)
 
 
+func test_a_hand_comes_along_when_its_viewport_gets_another_world():
+	var other := add_world()
+	origin = other.get_child(0)
+	hand.reparent(origin)
+	await ticks(5)
+	other.own_world_3d = false
+	await ticks(5)
+	await expect_a_table_to_stop_the_hand("in the viewport's new world")
+
+
 func test_scenes_change_while_a_body_is_held():
 	var scene := _pack_level()
 	var counts := []
