@@ -15,6 +15,6 @@ mod wire;
 
 pub use debug_view::DebugView;
 pub use node_ref::NodeRef;
-pub use present::HandView;
+pub use present::{HandView, Presenter};
 pub use skeleton::{HandConfig, PhysicsHandSkeleton};
 pub use wire::Wire;

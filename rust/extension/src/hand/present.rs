@@ -1,6 +1,7 @@
 //! Shows the result of a tick: moves the hand's nodes and updates what is drawn.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
 
 use glam::Vec3;
 use godot::prelude::*;
@@ -33,45 +34,61 @@ pub struct HandView<'a> {
 pub struct Display {
     visuals: HandVisuals,
     debug: DebugView,
-    /// The last solved pose, for bones that begin to move between ticks.
-    solved: Cell<Option<HandPose>>,
     /// Scripts can edit `bone_overrides` in place, which calls no setter.
     overrides_hash: u32,
     bad_overrides: WarnOnce,
 }
 
-impl PhysicsHandSkeleton {
+/// What a tick needs to show a hand. It is shared, since borrowing the node costs a system call.
+#[derive(Default)]
+pub struct Presenter {
+    /// The bones that each tick moves, in tree order.
+    moving: RefCell<Rc<[Member]>>,
+    /// Whether the hand's [`Display`] has anything to update.
+    draws: Cell<bool>,
+    /// The last solved pose, for bones that begin to move between ticks.
+    solved: Cell<Option<HandPose>>,
+}
+
+impl Presenter {
     /// Call it once a tick, with no borrow held. It can run user code, which may free the hand.
     /// The hand must be in the tree.
-    pub fn present(this: &mut Gd<Self>, view: &HandView) {
-        let (bones, draws) = {
-            // Ending a borrow costs a system call, and ending a mutable one two.
-            let hand = this.bind();
-            if view.solved.is_some() {
-                hand.display.solved.set(view.solved.copied());
-            }
-            let draws = hand.debug_view || !hand.display.visuals.is_empty();
-            (hand.roster.moving(), draws)
-        };
+    pub fn present(&self, hand: &mut Gd<PhysicsHandSkeleton>, view: &HandView) {
         if let Some(solved) = view.solved {
-            this.set_global_transform(solved[Joint::Wrist].godot());
-            if let Some(bones) = bones {
-                place(&bones, solved);
-            }
-            if view.jumped && this.is_instance_valid() {
-                this.reset_physics_interpolation();
+            self.solved.set(Some(*solved));
+            let bones = self.moving.borrow().clone();
+            hand.set_global_transform(solved[Joint::Wrist].godot());
+            place(&bones, solved);
+            if view.jumped && hand.is_instance_valid() {
+                hand.reset_physics_interpolation();
             }
         }
-        if draws && this.is_instance_valid() {
-            this.bind_mut().draw(view);
+        if self.draws.get() && hand.is_instance_valid() {
+            hand.bind_mut().draw(view);
         }
+    }
+
+    pub(super) fn set_moving(&self, bones: Rc<[Member]>) {
+        self.moving.replace(bones);
+    }
+}
+
+impl PhysicsHandSkeleton {
+    pub(super) fn clear_display(&mut self) {
+        self.display = Display::default();
+        self.presenter.draws.set(false);
+        self.presenter.solved.set(None);
     }
 
     /// Puts the bones of `joints` in place for a script to have, and keeps them there.
     pub(super) fn hand_out(&mut self, joints: &[Joint]) {
         self.current_members();
         let bones = self.roster.ask_for(joints);
-        if let Some(solved) = self.display.solved.get().filter(|_| !bones.is_empty()) {
+        if bones.is_empty() {
+            return;
+        }
+        self.presenter.set_moving(self.roster.moving());
+        if let Some(solved) = self.presenter.solved.get() {
             let _reentrant = self.base_mut();
             place(&bones, &solved);
             for member in bones.iter().filter(|m| m.bone.is_instance_valid()) {
@@ -104,6 +121,8 @@ impl PhysicsHandSkeleton {
         if !self.debug_view {
             self.display.debug = DebugView::default();
         }
+        let draws = self.debug_view || !self.display.visuals.is_empty();
+        self.presenter.draws.set(draws);
     }
 
     fn draw(&mut self, view: &HandView) {

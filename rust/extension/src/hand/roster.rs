@@ -37,9 +37,6 @@ pub struct Roster {
     unseen: bool,
     /// One for each joint, in tree order. Shared, so that they can be moved with no borrow held.
     members: Rc<[Member]>,
-    /// The members that each tick moves. Supplied bones join them when a script asks for them:
-    /// until then nothing can ride on them or read them.
-    moving: Rc<[Member]>,
     /// By joint.
     asked_for: [bool; JOINT_COUNT],
     supply: Supply,
@@ -54,7 +51,6 @@ impl Default for Roster {
             stale: Rc::new(Cell::new(true)),
             unseen: true,
             members: Rc::new([]),
-            moving: Rc::new([]),
             asked_for: [false; JOINT_COUNT],
             supply: Supply::default(),
             supplying: false,
@@ -82,8 +78,11 @@ impl Roster {
         self.members.clone()
     }
 
-    pub fn moving(&self) -> Option<Rc<[Member]>> {
-        (!self.moving.is_empty()).then(|| self.moving.clone())
+    /// The members that each tick moves. Supplied bones join them when a script asks for them:
+    /// until then nothing can ride on them or read them.
+    pub fn moving(&self) -> Rc<[Member]> {
+        let moving = self.members.iter().filter(|member| self.moves(member));
+        moving.cloned().collect()
     }
 
     /// Notes that a script has these joints' bones, and returns those that were not yet moving.
@@ -93,19 +92,11 @@ impl Roster {
         for member in &new {
             self.asked_for[member.joint.index()] = true;
         }
-        if !new.is_empty() {
-            self.list_moving();
-        }
         new
     }
 
     fn moves(&self, member: &Member) -> bool {
         self.asked_for[member.joint.index()] || !self.is_supplied(&member.bone)
-    }
-
-    fn list_moving(&mut self) {
-        let moving = self.members.iter().filter(|member| self.moves(member));
-        self.moving = moving.cloned().collect();
     }
 
     /// Gives up the supplied bone at `joint`, for the user to keep, if it is of this preset.
@@ -333,7 +324,7 @@ impl PhysicsHandSkeleton {
             None => self.roster.doubled.rearm(),
         }
         self.roster.members = members.into();
-        self.roster.list_moving();
+        self.presenter.set_moving(self.roster.moving());
         self.roster.stale.set(false);
         self.roster.unseen = true;
     }

@@ -1,5 +1,7 @@
 //! The hand's node: its properties, constants and signals.
 
+use std::rc::Rc;
+
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{Material, Skeleton3D};
 use godot::prelude::*;
@@ -8,7 +10,7 @@ use tangible_hand::{Joint, Side};
 use tangible_solver::{GrabMode, HandSettings, Preset};
 
 use super::node_ref::NodeRef;
-use super::present::Display;
+use super::present::{Display, Presenter};
 use super::roster::Roster;
 use super::sanitize::{self, Checked, between, choice};
 use super::{bone, warnings};
@@ -169,6 +171,7 @@ pub struct PhysicsHandSkeleton {
 
     /// Nodes that the hand passes through.
     pub exceptions: Vec<InstanceId>,
+    pub presenter: Rc<Presenter>,
     pub(super) roster: Roster,
     pub(super) display: Display,
     base: Base<Node3D>,
@@ -452,12 +455,11 @@ impl PhysicsHandSkeleton {
         self.refresh_bones();
         self.configure_display();
         self.begin_editing();
-        simulation::join(self.base().instance_id(), simulation::new_hand);
     }
 
     fn exiting_tree(&mut self) {
         self.end_editing();
-        self.display = Display::default();
+        self.clear_display();
         self.roster.invalidate();
         // The guard lets a tracker's handlers call back.
         let node = self.base_mut();
@@ -472,6 +474,10 @@ impl INode3D for PhysicsHandSkeleton {
         match what {
             Node3DNotification::ENTER_TREE => self.entered_tree(),
             Node3DNotification::EXIT_TREE => self.exiting_tree(),
+            Node3DNotification::ENTER_WORLD => {
+                simulation::join(self.base().instance_id(), simulation::new_hand);
+            }
+            Node3DNotification::EXIT_WORLD => simulation::note_departure(),
             Node3DNotification::INTERNAL_PROCESS => self.update_editor(),
             _ => {}
         }

@@ -330,9 +330,10 @@ impl INode3D for GhostRagdoll {
     // A script's `_enter_tree` would replace the virtual method, but not this.
     fn on_notification(&mut self, what: Node3DNotification) {
         match what {
-            Node3DNotification::ENTER_TREE => {
+            Node3DNotification::ENTER_WORLD => {
                 simulation::join(self.base().instance_id(), member::recruit)
             }
+            Node3DNotification::EXIT_WORLD => simulation::note_departure(),
             Node3DNotification::EXIT_TREE => simulation::leave(self.base().instance_id()),
             _ => {}
         }

@@ -8,7 +8,7 @@ mod stage;
 mod twins;
 
 use std::any::Any;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::time::Instant;
 
 use godot::prelude::*;
@@ -25,9 +25,11 @@ thread_local! {
     static STAGES: RefCell<Vec<Stage>> = RefCell::default();
     /// Apart from the stages, since nodes can enter the tree while those are borrowed.
     static ARRIVALS: RefCell<Vec<(InstanceId, Recruit)>> = RefCell::default();
+    /// Whether a node has left its world since the last tick.
+    static HAS_DEPARTURES: Cell<bool> = const { Cell::new(false) };
 }
 
-/// Simulates the node from the next tick on, for as long as it is in the tree.
+/// Simulates the node from the next tick on, until it leaves the world that it has entered.
 pub fn join(node: InstanceId, recruit: Recruit) {
     if godot::classes::Engine::singleton().is_editor_hint() {
         return;
@@ -36,6 +38,11 @@ pub fn join(node: InstanceId, recruit: Recruit) {
     mirror::start_watching();
     monitors::register();
     schedule::wake(Phase::Simulate, tick);
+}
+
+/// A node is leaving its world: with the tree, or because its viewport gets another.
+pub fn note_departure() {
+    HAS_DEPARTURES.set(true);
 }
 
 /// Hides the node from queries and trackers at once. Its bodies stay until the next tick, so that
@@ -76,10 +83,12 @@ fn tick(dt: f32) -> bool {
     let (mut reports, mut counts) = (Vec::new(), monitors::Counts::default());
     let busy = with_stages(|stages| {
         let arrivals = ARRIVALS.take();
-        for stage in stages.iter_mut() {
-            stage.dismiss_absent(&mut reports);
+        if HAS_DEPARTURES.take() {
+            for stage in stages.iter_mut() {
+                stage.dismiss_absent(&mut reports);
+            }
+            stages.retain(|stage| !stage.is_empty());
         }
-        stages.retain(|stage| !stage.is_empty());
         for (node, recruit) in arrivals {
             admit(stages, node, recruit);
         }

@@ -41,8 +41,9 @@ impl Lease {
             while self.0.release() {}
             return self.take(tracker);
         }
-        let name = self.0.0.borrow().as_ref().map(|held| held.name.clone());
-        if name.is_some_and(|name| XrServer::singleton().get_tracker(&name).is_none()) {
+        // Looking a name up emits no signal, so it may be done within the borrow.
+        let is_vacant = |held: &Held| XrServer::singleton().get_tracker(&held.name).is_none();
+        if self.0.0.borrow().as_ref().is_some_and(is_vacant) {
             self.take(tracker);
         }
     }

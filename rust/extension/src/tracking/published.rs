@@ -1,12 +1,12 @@
 //! Offers a hand to the rest of the game as an `XRHandTracker`.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use godot::classes::xr_hand_tracker::{HandJoint, HandJointFlags};
 use godot::classes::xr_pose::TrackingConfidence;
 use godot::classes::xr_positional_tracker::TrackerHand;
-use godot::classes::{XrHandTracker, XrServer};
+use godot::classes::{XrHandTracker, XrServer, XrTracker};
 use godot::prelude::*;
 use tangible_hand::{HandPose, JOINT_COUNT, Joint, Side};
 
@@ -25,14 +25,23 @@ pub struct PublishedTracker {
 
 struct Output {
     tracker: Gd<XrHandTracker>,
+    handles: Rc<Handles>,
     /// As asked for, so possibly empty.
     requested: StringName,
     name: StringName,
-    pose_name: StringName,
     side: Side,
     /// What the tracker already holds, which saves most calls on most ticks.
     tracked: bool,
     radii: [f32; JOINT_COUNT],
+}
+
+/// For the calls that run user code, which may drop the [`Output`]. Cloning each of these on each
+/// tick would cost calls into Godot.
+struct Handles {
+    leased: Gd<XrTracker>,
+    /// Taken while its pose is set.
+    posed: Cell<Option<Gd<XrHandTracker>>>,
+    pose_name: StringName,
 }
 
 impl PublishedTracker {
@@ -48,33 +57,39 @@ impl PublishedTracker {
 
         let mut slot = self.output.borrow_mut();
         let output = slot.get_or_insert_with(|| Output::new(name, side));
-        let mut tracker = output.tracker.clone();
-        let leased = tracker.clone().upcast();
-        if !self.lease.holds(&leased)
+        let handles = output.handles.clone();
+        let Handles {
+            leased,
+            posed,
+            pose_name,
+        } = &*handles;
+        if !self.lease.holds(leased)
             && name.is_empty()
             && XrServer::singleton().get_tracker(&output.name).is_some()
         {
             return;
         }
-        let (was_tracked, pose_name) = (output.tracked, output.pose_name.clone());
+        let was_tracked = output.tracked;
+        let mut tracker = posed.take().unwrap_or_else(|| output.tracker.clone());
         output.write(pose);
         drop(slot);
 
-        self.lease.hold(&leased);
+        self.lease.hold(leased);
         match pose {
             // A handler has withdrawn it.
-            _ if !self.lease.holds(&leased) => {}
+            _ if !self.lease.holds(leased) => {}
             // As in OpenXR, the default pose is the palm, which `XRHandModifier3D` poses bones from.
             Some(pose) => tracker.set_pose(
-                &pose_name,
+                pose_name,
                 pose[Joint::Palm].godot(),
                 Vector3::ZERO,
                 Vector3::ZERO,
                 TrackingConfidence::HIGH,
             ),
-            None if was_tracked => tracker.invalidate_pose(&pose_name),
+            None if was_tracked => tracker.invalidate_pose(pose_name),
             None => {}
         }
+        posed.set(Some(tracker));
     }
 
     /// Gives the name back. A later `publish` takes it again.
@@ -102,10 +117,14 @@ impl Output {
             Side::Right => TrackerHand::RIGHT,
         });
         Self {
+            handles: Rc::new(Handles {
+                leased: tracker.clone().upcast(),
+                posed: Cell::new(None),
+                pose_name: "default".into(),
+            }),
             tracker,
             requested: requested.clone(),
             name,
-            pose_name: "default".into(),
             side,
             tracked: false,
             radii: [0.0; JOINT_COUNT],

@@ -15,7 +15,7 @@ use notices::Notices;
 use source::Source;
 
 use super::{Member, Needs, Report, Surroundings, convert_shape};
-use crate::hand::{HandConfig, HandView, PhysicsHandSkeleton};
+use crate::hand::{HandConfig, HandView, PhysicsHandSkeleton, Presenter};
 use crate::presence::{self, PhysicalHand, Presence, Role};
 use crate::tracking::PublishedTracker;
 
@@ -24,6 +24,7 @@ pub fn new_hand(node: InstanceId, world: &mut World) -> Box<dyn Member> {
     Box::new(Hand {
         id: node,
         node: Gd::try_from_instance_id(node).ok(),
+        presenter: Rc::default(),
         pose_updated: Rc::new("pose_updated".into()),
         hand: PhysicsHand::new(world, Side::Left),
         config: None,
@@ -38,6 +39,8 @@ struct Hand {
     id: InstanceId,
     /// It may have been freed. Finding it by its id would cost a cast on each use.
     node: Option<Gd<PhysicsHandSkeleton>>,
+    /// The node's own, from the first tick on.
+    presenter: Rc<Presenter>,
     pose_updated: Rc<StringName>,
     hand: PhysicsHand,
     config: Option<HandConfig>,
@@ -101,6 +104,7 @@ impl Member for Hand {
         let (config, has_changed_bones) = {
             let node = node.bind();
             needs.exceptions.extend(&node.exceptions);
+            self.presenter.clone_from(&node.presenter);
             (node.config(), node.has_changed_bones())
         };
         if has_changed_bones && let Some(bones) = node.bind_mut().take_changed_bones() {
@@ -115,7 +119,7 @@ impl Member for Hand {
         self.hand.set_side(world, config.side);
 
         if config.enabled {
-            let (pose, space) = self.source.read(&node.upcast(), &config, dt);
+            let (pose, space) = self.source.read(&node, &config, dt);
             let tracking = Tracking {
                 hand: pose.as_ref(),
                 squeeze: self
@@ -166,6 +170,7 @@ impl Member for Hand {
         }
         let notices = self.notices.take(&mut self.hand.events, surroundings);
         let (mut node, pose_updated) = (self.live_node(), self.pose_updated.clone());
+        let presenter = self.presenter.clone();
         let (id, output, space, jumped) = (
             self.id,
             self.output.clone(),
@@ -186,7 +191,7 @@ impl Member for Hand {
                     contacts: &contacts,
                     colliders: &colliders,
                 };
-                PhysicsHandSkeleton::present(node, &view);
+                presenter.present(node, &view);
             }
             if config.enabled && node.as_ref().is_some_and(is_present) {
                 let in_play_space = solved.map(|hand| source::in_play_space(&hand, &space));

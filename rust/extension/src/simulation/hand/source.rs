@@ -6,7 +6,7 @@ use godot::prelude::*;
 use tangible_hand::retime::Retimer;
 use tangible_hand::{HandPose, Pose, Side};
 
-use crate::hand::HandConfig;
+use crate::hand::{HandConfig, PhysicsHandSkeleton};
 use crate::presence::Buttons;
 use crate::report::{WarnOnce, describe};
 use crate::skin::GhostReader;
@@ -79,22 +79,24 @@ impl Source {
     /// The ghost, and the play space that it is given in.
     pub fn read(
         &mut self,
-        node: &Gd<Node>,
+        node: &Gd<PhysicsHandSkeleton>,
         config: &HandConfig,
         dt: f32,
     ) -> (Option<HandPose>, PlaySpace) {
-        self.origin.get_or_insert_with(|| find_origin(node));
+        // A cast costs several calls into Godot, so most ticks make none.
+        let as_node = || node.clone().upcast();
+        self.origin.get_or_insert_with(|| find_origin(&as_node()));
         self.locate_play_space();
         self.buttons = None;
         if let Some(ghost) = &config.ghost {
-            return self.read_skeleton(node, ghost, config.side);
+            return self.read_skeleton(&as_node(), ghost, config.side);
         }
         let sample = self
             .input
             .read(config.side, &config.tracker, config.controller_fallback, dt);
         if self.input.found_own_output() {
             self.fault.warn(|| {
-                format!("{} cannot follow its own output. Give tracker and published_tracker different names.", describe(node))
+                format!("{} cannot follow its own output. Give tracker and published_tracker different names.", describe(&as_node()))
             });
         } else if sample.is_some() {
             self.fault.rearm();
