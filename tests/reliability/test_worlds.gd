@@ -137,6 +137,8 @@ func test_a_hand_comes_along_when_its_viewport_gets_another_world():
 	hand.reparent(origin)
 	await ticks(5)
 	other.own_world_3d = false
+	# Godot frees the old world before it tells the renderer.
+	assert_engine_error('"scenario" is null')
 	await ticks(5)
 	await expect_a_table_to_stop_the_hand("in the viewport's new world")
 

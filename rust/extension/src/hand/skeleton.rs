@@ -461,6 +461,9 @@ impl PhysicsHandSkeleton {
         self.end_editing();
         self.clear_display();
         self.roster.invalidate();
+    }
+
+    fn exiting_world(&mut self) {
         // The guard lets a tracker's handlers call back.
         let node = self.base_mut();
         simulation::leave(node.instance_id());
@@ -477,7 +480,7 @@ impl INode3D for PhysicsHandSkeleton {
             Node3DNotification::ENTER_WORLD => {
                 simulation::join(self.base().instance_id(), simulation::new_hand);
             }
-            Node3DNotification::EXIT_WORLD => simulation::note_departure(),
+            Node3DNotification::EXIT_WORLD => self.exiting_world(),
             Node3DNotification::INTERNAL_PROCESS => self.update_editor(),
             _ => {}
         }

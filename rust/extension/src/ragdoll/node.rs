@@ -333,8 +333,7 @@ impl INode3D for GhostRagdoll {
             Node3DNotification::ENTER_WORLD => {
                 simulation::join(self.base().instance_id(), member::recruit)
             }
-            Node3DNotification::EXIT_WORLD => simulation::note_departure(),
-            Node3DNotification::EXIT_TREE => simulation::leave(self.base().instance_id()),
+            Node3DNotification::EXIT_WORLD => simulation::leave(self.base().instance_id()),
             _ => {}
         }
     }

@@ -40,14 +40,12 @@ pub fn join(node: InstanceId, recruit: Recruit) {
     schedule::wake(Phase::Simulate, tick);
 }
 
-/// A node is leaving its world: with the tree, or because its viewport gets another.
-pub fn note_departure() {
-    HAS_DEPARTURES.set(true);
-}
-
 /// Hides the node from queries and trackers at once. Its bodies stay until the next tick, so that
 /// a player who is only reparented drops nothing. This can run user code.
+///
+/// Call it as the node leaves its world, which a viewport can free with the node still in the tree.
 pub fn leave(node: InstanceId) {
+    HAS_DEPARTURES.set(true);
     let report = with_stages(|stages| stages.iter_mut().find_map(|stage| stage.hide(node)));
     if let Some(report) = report.flatten() {
         report();
