@@ -464,6 +464,8 @@ impl PhysicsHandSkeleton {
     }
 
     fn exiting_world(&mut self) {
+        // The next world's hand is a new one, which has no bones yet.
+        self.roster.invalidate();
         // The guard lets a tracker's handlers call back.
         let node = self.base_mut();
         simulation::leave(node.instance_id());
