@@ -63,7 +63,7 @@ struct Hit {
 
 #[derive(Default)]
 pub struct Sensor {
-    sphere: Option<(Gd<SphereShape3D>, Gd<PhysicsShapeQueryParameters3D>)>,
+    probe: Option<Probe>,
     surveyed_at: Vec3,
     ticks_to_survey: u8,
     nearby: Vec<Hit>,
@@ -156,30 +156,15 @@ impl Sensor {
         center: Vec3,
         radius: f32,
     ) -> Vec<Hit> {
-        let (sphere, query) = self.sphere.get_or_insert_with(|| {
-            let (sphere, mut query) = (
-                SphereShape3D::new_gd(),
-                PhysicsShapeQueryParameters3D::new_gd(),
-            );
-            await_shape(sphere.get_rid());
-            query.set_shape(&sphere);
-            query.set_collide_with_areas(true);
-            (sphere, query)
-        });
-        if sphere.get_radius() != radius {
-            sphere.set_radius(radius);
-            await_shape(sphere.get_rid());
-        }
-        query.set_transform(Transform3D::IDENTITY.translated(center.godot()));
+        let probe = self.probe.get_or_insert_with(Probe::new);
+        probe.place(center, radius);
 
         let (mut hits, mut seen) = (Vec::new(), twins());
         for _ in 0..PAGES {
-            query.set_exclude(&seen);
-            let page = space.intersect_shape_ex(&*query);
-            let page = page.max_results(PAGE as i32).done();
+            let page = probe.overlaps(space, &seen);
             for result in page.iter_shared() {
                 // A mesh is reported once for each triangle.
-                if let Some(body) = field::<Rid>(&result, "rid").filter(|&b| !seen.contains(b)) {
+                if let Some(body) = field::<Rid>(&result, "rid").filter(|b| !seen.contains(b)) {
                     seen.push(body);
                     hits.extend(claimed(&result, body));
                 }
@@ -192,19 +177,66 @@ impl Sensor {
     }
 }
 
+/// A sphere query that is kept between uses.
+struct Probe {
+    sphere: Gd<SphereShape3D>,
+    query: Gd<PhysicsShapeQueryParameters3D>,
+    /// What `query` leaves out. Handing Godot the list costs more than a query that finds nothing.
+    excluded: Vec<Rid>,
+}
+
+impl Probe {
+    fn new() -> Self {
+        let sphere = SphereShape3D::new_gd();
+        let mut query = PhysicsShapeQueryParameters3D::new_gd();
+        await_shape(sphere.get_rid());
+        query.set_shape(&sphere);
+        query.set_collide_with_areas(true);
+        Self {
+            sphere,
+            query,
+            excluded: Vec::new(),
+        }
+    }
+
+    fn place(&mut self, center: Vec3, radius: f32) {
+        if self.sphere.get_radius() != radius {
+            self.sphere.set_radius(radius);
+            await_shape(self.sphere.get_rid());
+        }
+        (self.query).set_transform(Transform3D::IDENTITY.translated(center.godot()));
+    }
+
+    /// At most [`PAGE`] results.
+    fn overlaps(
+        &mut self,
+        space: &mut Gd<PhysicsDirectSpaceState3D>,
+        excluded: &[Rid],
+    ) -> Array<VarDictionary> {
+        if self.excluded != excluded {
+            self.excluded = excluded.to_vec();
+            self.query.set_exclude(&Array::from(excluded));
+        }
+        let query = space.intersect_shape_ex(&self.query);
+        query.max_results(PAGE as i32).done()
+    }
+}
+
 fn field<T: FromGodot>(result: &VarDictionary, key: &str) -> Option<T> {
     result.get(key)?.try_to().ok()
 }
 
 /// The bodies by which queries see the physics hands.
-fn twins() -> Array<Rid> {
+fn twins() -> Vec<Rid> {
+    let mut twins = Vec::new();
     presence::with_all(|present| {
-        let twins = present.iter().flat_map(|entry| match &entry.role {
-            Role::Physical(hand) => &hand.twins[..],
-            Role::Ray(_) => &[],
-        });
-        twins.copied().collect()
-    })
+        for entry in present {
+            if let Role::Physical(hand) = &entry.role {
+                twins.extend_from_slice(&hand.twins);
+            }
+        }
+    });
+    twins
 }
 
 fn claimed(result: &VarDictionary, body: Rid) -> Option<Hit> {
@@ -244,7 +276,7 @@ fn encloses(
 ) -> bool {
     let mut query = PhysicsRayQueryParameters3D::new_gd();
     query.set_hit_back_faces(false);
-    let mut others = twins();
+    let mut others = Array::from(twins().as_slice());
     let mut front_face = |from: Vec3, to: Vec3| {
         query.set_from(from.godot());
         query.set_to(to.godot());
