@@ -12,8 +12,9 @@ var report: Report
 
 var _tree: SceneTree
 var _count: int
+var _passes := 1
 var _is_quick: bool
-# By contender: for each round, the Samples of its ticks, in microseconds.
+# By contender: for each pass, the Samples of its ticks, in microseconds.
 var _ticks: Dictionary[String, Array] = {}
 var _slowest_warm_up: Dictionary[String, Samples] = {}
 var _findings: Dictionary[String, String] = {}
@@ -26,23 +27,32 @@ func _init(tree: SceneTree, to: Report, count: int, is_quick: bool) -> void:
 	_is_quick = is_quick
 
 
-## Each contender is a name, and a callable that makes its trial.
-func measure(contenders: Dictionary[String, Callable]) -> void:
+## Each contender is a name, and a callable that makes its trial. A difference that is smaller than
+## the machine's drift needs several [param passes] in each round.
+func measure(contenders: Dictionary[String, Callable], passes := 1) -> void:
+	_passes = 1 if _is_quick else passes
 	contenders[EMPTY] = Trial.new
 	var order := contenders.keys()
 	for contender: String in order:
 		_ticks[contender] = []
 		_slowest_warm_up[contender] = Samples.new()
-	for turn in _count:
+	for turn in _count * _passes:
 		for contender: String in order:
 			await _time(contender, contenders[contender].call())
 		# A machine that drifts then favours nobody.
 		order.reverse()
 
 
-## For each round, the mean tick in microseconds, less that of [param control].
+## For each round, the mean tick in microseconds, less that of [param control]. Of several passes,
+## the median counts.
 func cost(contender: String, control := EMPTY) -> Samples:
-	return _means(contender).minus(_means(control))
+	var differences := _means(contender).minus(_means(control))
+	var costs := Samples.new()
+	for turn in _count:
+		var passes := Samples.new()
+		passes.values = differences.values.slice(turn * _passes, (turn + 1) * _passes)
+		costs.values.append(passes.median())
+	return costs
 
 
 ## Each tick's median over the rounds. The scene's own spikes come back in every round and stay;

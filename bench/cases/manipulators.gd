@@ -5,6 +5,8 @@ const Rounds := preload("../rounds.gd")
 
 const TITLE := "1,000 idle manipulators, beside two hands in free air"
 
+const PASSES := 15
+
 
 ## The hands are there because they make manipulators look for a grasp.
 class Shelves:
@@ -24,6 +26,8 @@ class Shelves:
 
 
 func run(rounds: Rounds) -> void:
-	await rounds.measure({"manipulators": Shelves.new.bind(true), "hands": Shelves.new.bind(false)})
+	await rounds.measure(
+		{"manipulators": Shelves.new.bind(true), "hands": Shelves.new.bind(false)}, PASSES
+	)
 	var ratio := rounds.show_cost("manipulators", "hands").over(rounds.show_cost("hands"))
 	rounds.report.ratio("1,000 idle manipulators / two hands", ratio, 0.05)

@@ -83,6 +83,25 @@ class Chains:
 			)
 
 
+## Each tick starts with the processor's caches emptied, so that the scene's size cannot decide
+## whether it fits in them.
+class ColdChains:
+	extends Chains
+
+	## Bytes. More than a core's caches hold.
+	const SWEEP := 64 << 20
+
+	var _ballast := PackedInt64Array()
+
+	func _init(kind: Kind, bones: int) -> void:
+		super(kind, bones)
+		duration = 0.3
+		_ballast.resize(SWEEP >> 3)
+
+	func drive(_time: float) -> void:
+		_ballast.reverse()
+
+
 func run(rounds: Rounds) -> void:
 	var contenders: Dictionary[String, Callable] = {
 		"1,000 bare": Chains.new.bind(Kind.NONE, 1000),
@@ -91,6 +110,10 @@ func run(rounds: Rounds) -> void:
 		"10,000 bare": Chains.new.bind(Kind.NONE, 10_000),
 		"10,000 Tangible": Chains.new.bind(Kind.TANGIBLE, 10_000),
 		"10,000 Jiggle": Chains.new.bind(Kind.JIGGLE, 10_000),
+		"1,000 cold bare": ColdChains.new.bind(Kind.NONE, 1000),
+		"1,000 cold Tangible": ColdChains.new.bind(Kind.TANGIBLE, 1000),
+		"10,000 cold bare": ColdChains.new.bind(Kind.NONE, 10_000),
+		"10,000 cold Tangible": ColdChains.new.bind(Kind.TANGIBLE, 10_000),
 	}
 	await rounds.measure(contenders)
 	for count: String in ["1,000", "10,000"]:
@@ -100,11 +123,13 @@ func run(rounds: Rounds) -> void:
 	rounds.report.ratio(
 		"Each 2D constraint of 10,000 / of 1,000", _growth(rounds, "Tangible"), LINEAR
 	)
+	var cold := _growth(rounds, "cold Tangible", "cold bare")
+	rounds.report.ratio("The same, with emptied caches", cold, LINEAR)
 	rounds.report.line(
 		"each Jiggle joint of 10,000 / of 1,000", _growth(rounds, "Jiggle").spread(2)
 	)
 
 
-func _growth(rounds: Rounds, contender: String) -> Samples:
-	var large := rounds.cost("10,000 " + contender, "10,000 bare")
-	return large.over(rounds.cost("1,000 " + contender, "1,000 bare")).times(0.1)
+func _growth(rounds: Rounds, contender: String, control := "bare") -> Samples:
+	var large := rounds.cost("10,000 " + contender, "10,000 " + control)
+	return large.over(rounds.cost("1,000 " + contender, "1,000 " + control)).times(0.1)
