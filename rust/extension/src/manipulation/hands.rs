@@ -2,9 +2,7 @@
 
 use glam::Vec3;
 use godot::prelude::*;
-use tangible_hand::gesture::{
-    ClosingDetector, GraspDetector, PinchDetector, grasp_point, pinch_point,
-};
+use tangible_hand::gesture::{ClosingDetector, GraspDetector, PinchDetector};
 use tangible_hand::{HandPose, Joint, Pose};
 use tangible_interaction::manipulation::Pointer;
 
@@ -20,6 +18,9 @@ use crate::presence::{self, Buttons, HandKey, Presence, Ray, Role};
 const CATCH_TIME: f32 = 0.15;
 /// A trigger or grip closes the hand above the first value, and opens it below the second.
 const BUTTON_LEVELS: (f32, f32) = (0.6, 0.4);
+/// Ticks until the hands look again for what may have come to them. All look in the same tick,
+/// since Godot answers a second query much faster than the first.
+const SURVEY_TICKS: u8 = 6;
 
 /// All that the nodes of one hand know in this tick.
 #[derive(Default)]
@@ -27,7 +28,8 @@ struct View {
     space: Option<Rid>,
     world_scale: f32,
     play_space: Pose,
-    tracked: Option<HandPose>,
+    /// The tracked wrist, and where that hand takes hold.
+    tracked: Option<(Pose, Touch)>,
     solved: Option<Touch>,
     controller: Option<Buttons>,
     /// Whether its physics hand holds a body.
@@ -37,14 +39,15 @@ struct View {
 }
 
 impl View {
-    fn of(key: HandKey, present: &[Presence]) -> Self {
-        let mut view = Self::default();
+    /// Also lends the whole tracked hand, which is too large to copy on every tick.
+    fn of(key: HandKey, present: &[Presence]) -> (Self, Option<&HandPose>) {
+        let (mut view, mut tracked) = (Self::default(), None);
         for entry in present.iter().filter(|e| (e.origin, e.side) == key) {
-            if view.tracked.is_none() {
+            if tracked.is_none() {
                 view.space = Some(entry.space);
                 view.world_scale = entry.world_scale;
                 view.play_space = entry.play_space;
-                view.tracked = entry.tracked;
+                tracked = entry.tracked.as_ref();
                 view.controller = entry.controller;
             }
             match &entry.role {
@@ -59,12 +62,13 @@ impl View {
                 Role::Ray(_) => {}
             }
         }
-        view
+        view.tracked = tracked.map(|hand| (hand[Joint::Wrist], Touch::of(hand)));
+        (view, tracked)
     }
 
     /// None once the hand can no longer hold in that way.
     fn pointer(&self, style: Style) -> Option<Pointer> {
-        let wrist = self.tracked.as_ref().map(|hand| hand[Joint::Wrist]);
+        let wrist = self.tracked.map(|(wrist, _)| wrist);
         match style {
             Style::Near { in_wrist } => {
                 let grab_point = Pose::from_translation(in_wrist * self.world_scale);
@@ -100,8 +104,7 @@ struct Fingers {
 }
 
 impl Fingers {
-    fn update(&mut self, view: &View, delta: f32) {
-        let tracked = view.tracked.as_ref();
+    fn update(&mut self, view: &View, tracked: Option<&HandPose>, delta: f32) {
         self.closing = tracked.is_some_and(|hand| self.motion.update(hand, delta));
         match (tracked, view.controller) {
             (None, _) => *self = Self::default(),
@@ -117,13 +120,9 @@ impl Fingers {
         }
     }
 
-    fn grab_point(&self, hand: &HandPose, controller: Option<Buttons>) -> Vec3 {
+    fn grab_point(&self, touch: Touch, controller: Option<Buttons>) -> Vec3 {
         let pinches = controller.map_or(self.pinch.is_pinching(), |b| b.trigger > b.grip);
-        if pinches {
-            pinch_point(hand)
-        } else {
-            grasp_point(hand)
-        }
+        if pinches { touch.pinch } else { touch.grasp }
     }
 }
 
@@ -143,14 +142,20 @@ struct Hand {
 }
 
 impl Hand {
-    fn update(&mut self, view: &View, delta: f32) {
+    fn observe(&mut self, present: &[Presence], delta: f32) -> View {
+        let (view, tracked) = View::of(self.key, present);
         let was_closed = self.fingers.closed;
-        self.fingers.update(view, delta);
+        self.fingers.update(&view, tracked, delta);
         if !self.fingers.closed {
             self.catch_time = CATCH_TIME;
         } else if !was_closed {
             self.sensor.look_again();
         }
+        view
+    }
+
+    /// Runs user code.
+    fn update(&mut self, view: &View, delta: f32) {
         let pressed = view.ray.as_ref().is_some_and(|ray| ray.pressed);
         let presses = !std::mem::replace(&mut self.was_pressed, pressed) && pressed;
 
@@ -198,12 +203,9 @@ impl Hand {
 
     fn seek(&mut self, view: &View, presses: bool, delta: f32) {
         // A hand that closed elsewhere is busy, perhaps with a ray that must not stand down.
-        let free = view
-            .tracked
-            .as_ref()
-            .filter(|_| !view.full && self.catch_time > 0.0);
-        let near = free.zip(view.space).and_then(|(hand, space)| {
-            (self.sensor).find(space, view.world_scale, Touch::of(hand), view.solved)
+        let free = view.tracked.filter(|_| !view.full && self.catch_time > 0.0);
+        let near = free.zip(view.space).and_then(|((_, touch), space)| {
+            (self.sensor).find(space, view.world_scale, touch, view.solved)
         });
         let near = near.filter(|&id| running(id).is_some());
         let aimed_at = view.ray.as_ref().and_then(|ray| ray.object);
@@ -213,11 +215,11 @@ impl Hand {
         self.anticipate(view, near, delta);
         self.hover(near.or(far.filter(|&id| running(id).is_some())));
 
-        if let (Some(hand), Some(_)) = (free, near) {
+        if let (Some((wrist, touch)), Some(_)) = (free, near) {
             // A refused hand keeps trying, and so takes over when the other lets go.
             if self.fingers.closed {
-                let point = self.fingers.grab_point(hand, view.controller);
-                let in_wrist = hand[Joint::Wrist].inverse_transform_point(point) / view.world_scale;
+                let point = self.fingers.grab_point(touch, view.controller);
+                let in_wrist = wrist.inverse_transform_point(point) / view.world_scale;
                 self.grab(view, Style::Near { in_wrist }, None);
             }
             return;
@@ -260,14 +262,21 @@ impl Drop for Hand {
 }
 
 #[derive(Default)]
-pub struct Hands(Vec<Hand>);
+pub struct Hands {
+    all: Vec<Hand>,
+    ticks_since_survey: u8,
+}
 
 impl Hands {
     pub fn update(&mut self, delta: f32) {
         presence::with_all(|present| present.iter().for_each(|entry| self.meet(entry)));
-        self.0.retain_mut(|hand| {
+        self.ticks_since_survey += 1;
+        if self.ticks_since_survey == SURVEY_TICKS {
+            self.look_again();
+        }
+        self.all.retain_mut(|hand| {
             // A hand whose nodes are gone gets one empty view, in which it lets go.
-            let view = presence::with_all(|present| View::of(hand.key, present));
+            let view = presence::with_all(|present| hand.observe(present, delta));
             hand.update(&view, delta);
             view.space.is_some()
         });
@@ -275,19 +284,22 @@ impl Hands {
 
     /// Something new may be within reach.
     pub fn look_again(&mut self) {
-        self.0.iter_mut().for_each(|hand| hand.sensor.look_again());
+        self.ticks_since_survey = 0;
+        self.all
+            .iter_mut()
+            .for_each(|hand| hand.sensor.look_again());
     }
 
     fn meet(&mut self, entry: &Presence) {
         let key = (entry.origin, entry.side);
-        if self.0.iter().any(|hand| hand.key == key) {
+        if self.all.iter().any(|hand| hand.key == key) {
             return;
         }
         let mut pointer = -1 - entry.side as i64;
-        while self.0.iter().any(|hand| hand.pointer == pointer) {
+        while self.all.iter().any(|hand| hand.pointer == pointer) {
             pointer -= 2;
         }
-        self.0.push(Hand {
+        self.all.push(Hand {
             key,
             pointer,
             fingers: Fingers::default(),

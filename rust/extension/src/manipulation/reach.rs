@@ -24,9 +24,8 @@ const GRASP_RADIUS: f32 = 0.045;
 const HOVER_MARGIN: f32 = 1.25;
 /// Meters. One wide query now and then spares the narrow ones while nothing is near.
 const SURVEY_RADIUS: f32 = 0.25;
-/// Meters that the hand moves, or ticks that pass, until the next survey.
+/// Meters that the hand moves until the next survey, if none is asked for sooner.
 const SURVEY_STRIDE: f32 = 0.08;
-const SURVEY_TICKS: u8 = 6;
 /// Meters. A physics hand that trails the tracked one by more is kept from where that reaches.
 const LONGEST_TRAIL: f32 = 0.1;
 /// Results of one query, and how often a full one is continued.
@@ -38,8 +37,8 @@ const ENCLOSURE_RADIUS: f32 = 2.0;
 /// The two places where a hand takes hold.
 #[derive(Clone, Copy)]
 pub struct Touch {
-    pinch: Vec3,
-    grasp: Vec3,
+    pub pinch: Vec3,
+    pub grasp: Vec3,
 }
 
 impl Touch {
@@ -64,15 +63,15 @@ struct Hit {
 #[derive(Default)]
 pub struct Sensor {
     probe: Option<Probe>,
-    surveyed_at: Vec3,
-    ticks_to_survey: u8,
+    /// The grasp point at the latest survey. None once that is outdated.
+    surveyed_at: Option<Vec3>,
     nearby: Vec<Hit>,
     found: Option<InstanceId>,
 }
 
 impl Sensor {
     pub fn look_again(&mut self) {
-        self.ticks_to_survey = 0;
+        self.surveyed_at = None;
     }
 
     /// `solved` counts too, since it rests on a surface that `tracked` may have gone through.
@@ -88,13 +87,8 @@ impl Sensor {
             Some(solved) if trail > LONGEST_TRAIL => (solved, None),
             _ => (tracked, solved.filter(|_| trail > 0.005)),
         };
-        let due = self.ticks_to_survey == 0
-            || self.surveyed_at.distance(tracked.grasp) > SURVEY_STRIDE * world_scale;
-        self.ticks_to_survey = if due {
-            SURVEY_TICKS
-        } else {
-            self.ticks_to_survey
-        } - 1;
+        let stride = SURVEY_STRIDE * world_scale;
+        let due = (self.surveyed_at).is_none_or(|at| at.distance(tracked.grasp) > stride);
         let before = self.found.take();
         if !due && self.nearby.is_empty() {
             return None;
@@ -103,7 +97,7 @@ impl Sensor {
         let space = &mut PhysicsServer3D::singleton().space_get_direct_state(space)?;
         let touches = || solved.into_iter().chain([tracked]);
         if due {
-            self.surveyed_at = tracked.grasp;
+            self.surveyed_at = Some(tracked.grasp);
             let radius = SURVEY_RADIUS * world_scale;
             let hits = touches().flat_map(|touch| self.overlap(space, touch.grasp, radius));
             self.nearby = hits.collect();
@@ -180,6 +174,7 @@ impl Sensor {
 /// A sphere query that is kept between uses.
 struct Probe {
     sphere: Gd<SphereShape3D>,
+    radius: f32,
     query: Gd<PhysicsShapeQueryParameters3D>,
     /// What `query` leaves out. Handing Godot the list costs more than a query that finds nothing.
     excluded: Vec<Rid>,
@@ -193,6 +188,7 @@ impl Probe {
         query.set_shape(&sphere);
         query.set_collide_with_areas(true);
         Self {
+            radius: sphere.get_radius(),
             sphere,
             query,
             excluded: Vec::new(),
@@ -200,7 +196,7 @@ impl Probe {
     }
 
     fn place(&mut self, center: Vec3, radius: f32) {
-        if self.sphere.get_radius() != radius {
+        if std::mem::replace(&mut self.radius, radius) != radius {
             self.sphere.set_radius(radius);
             await_shape(self.sphere.get_rid());
         }
