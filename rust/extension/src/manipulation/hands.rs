@@ -159,8 +159,12 @@ impl Hand {
         let pressed = view.ray.as_ref().is_some_and(|ray| ray.pressed);
         let presses = !std::mem::replace(&mut self.was_pressed, pressed) && pressed;
 
-        if !self.carry(view) {
+        let was_idle = self.hovered.is_none();
+        if was_idle || !self.carry(view) {
             self.seek(view, presses, delta);
+        }
+        if was_idle && self.hovered.is_none() {
+            return;
         }
         let holder = self
             .hold
@@ -211,9 +215,13 @@ impl Hand {
         let aimed_at = view.ray.as_ref().and_then(|ray| ray.object);
         let far = aimed_at.and_then(|(body, _)| claims::owner(&alive(body)?, Reach::Far));
 
-        presence::set_engaged(self.key, near.is_some());
-        self.anticipate(view, near, delta);
-        self.hover(near.or(far.filter(|&id| running(id).is_some())));
+        let over = near.or(far.filter(|&id| running(id).is_some()));
+        // A hand that is over nothing, and was not before, has nothing to tell.
+        if over.or(self.hovered).is_some() {
+            presence::set_engaged(self.key, near.is_some());
+            self.anticipate(view, near, delta);
+            self.hover(over);
+        }
 
         if let (Some((wrist, touch)), Some(_)) = (free, near) {
             // A refused hand keeps trying, and so takes over when the other lets go.

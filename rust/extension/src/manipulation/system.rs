@@ -107,8 +107,13 @@ impl GenericManipulator {
 }
 
 fn tick(delta: f32) -> bool {
-    let mut hands = SYSTEM.with_borrow_mut(|system| std::mem::take(&mut system.hands));
-    if presence::with_all(|present| !present.is_empty()) {
+    let (mut hands, any_new) = SYSTEM.with_borrow_mut(|system| {
+        (
+            std::mem::take(&mut system.hands),
+            !system.newcomers.is_empty(),
+        )
+    });
+    if any_new && presence::with_all(|present| !present.is_empty()) {
         for id in SYSTEM.with_borrow_mut(|system| std::mem::take(&mut system.newcomers)) {
             hands.look_again();
             warnings::report_missing_collider(id);
