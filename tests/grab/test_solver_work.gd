@@ -37,6 +37,15 @@ func test_two_substeps_for_leaning_unless_it_could_slide(friction = use_paramete
 	assert_between(_work(), 7 * substeps, WHOLE_HAND * substeps)
 
 
+func test_leaning_on_something_that_moves_needs_the_usual_substeps():
+	var table := add_table()
+	var above := wrist_above(ABOVE_TABLE, PALM_DOWN)
+	await start(above)
+	await move(0.3, above.translated(Vector3.DOWN * 0.2))
+	await seconds(0.6, func(): table.position.y += 0.02 * tick_time())
+	assert_between(_work(), 7 * COARSE, WHOLE_HAND * COARSE)
+
+
 func test_the_wrist_alone_for_carrying():
 	if await take(add_baton()):
 		await seconds(1.0)
