@@ -96,6 +96,35 @@ func test_the_wrist_pushes_with_its_strength(
 	expect_between("force", force, 0.85 * entry[0], 1.1 * entry[0], "N")
 
 
+## Each entry is the body's Euler angles around a plank that lies the same way, and its axis lock.
+func test_a_poked_plank_turns_as_its_inertia_says(
+	entry = use_parameters(
+		[
+			[Vector3.ZERO, false],
+			[Vector3(0.0, 0.0, PI / 2.0), false],
+			[Vector3(0.0, PI / 2.0, 0.0), false],
+			[Vector3(0.5, PI / 4.0, -0.9), false],
+			[Vector3(0.0, 0.0, PI / 2.0), true],
+		]
+	)
+):
+	const SIZE := Vector3(0.6, 0.2, 0.05)
+	const LEVER := 0.2
+	var turn := Basis.from_euler(entry[0])
+	var plank := add_crate(SIZE, 2.0, Transform3D(turn, Vector3(-LEVER, TOP, -SIZE.z / 2.0)))
+	collider_of(plank).basis = turn.inverse()
+	configure(plank, {gravity_scale = 0.0, axis_lock_angular_x = entry[1]})
+	plank.physics_material_override = configure(PhysicsMaterial.new(), {friction = 0.0})
+	var before := wrist_for(INDEX_TIP, Vector3(0.0, TOP, 0.02), PALM_DOWN, POINT)
+	await start(before, POINT)
+	await move(0.2, before.translated(Vector3.FORWARD * 0.03), POINT)
+
+	# One impulse gives both the speed, J / m, and the spin, J r / I.
+	var ratio := LEVER * 12.0 / (SIZE.x * SIZE.x + SIZE.z * SIZE.z)
+	var spin := plank.angular_velocity.y / -plank.linear_velocity.z
+	expect_between("%s, spin for its speed" % [entry], spin, 0.95 * ratio, 1.05 * ratio, "rad/m")
+
+
 func test_pressing_on_two_stacked_boxes():
 	add_table()
 	var places := [Vector3(0.0, TOP + 0.05, 0.0), Vector3(0.0, TOP + 0.15, 0.0)]

@@ -13,6 +13,8 @@ const TELEPORT_DISTANCE: f32 = 0.2;
 const AGREEMENT: f32 = 3e-4;
 /// The meters by which Godot's joints can move a body in one step. More is a script's doing.
 const JOINT_PLAY: f32 = 0.03;
+/// The share by which rounding can change a thin body's inertia, as it is read, while it turns.
+const INERTIA_NOISE: f32 = 0.01;
 /// A character that its script moves slower than this, in m/s, has no input.
 const WALKING_SPEED: f32 = 0.05;
 
@@ -178,7 +180,7 @@ fn alike(a: &Mobility, b: &Mobility) -> bool {
                 && a.locked_axes == b.locked_axes
                 && a.center_of_mass.abs_diff_eq(b.center_of_mass, 1e-3)
                 && a.inertia
-                    .abs_diff_eq(b.inertia, 1e-3 * a.inertia.max_element())
+                    .abs_diff_eq(b.inertia, INERTIA_NOISE * a.inertia.max_element())
         }
         _ => false,
     }

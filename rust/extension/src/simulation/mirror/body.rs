@@ -1,6 +1,6 @@
 //! Reads one Godot body for the solver.
 
-use glam::{Mat3, Quat, Vec3};
+use glam::{Mat3, Vec3};
 use godot::classes::physics_server_3d::{
     BodyAxis, BodyMode, BodyParameter, BodyState as ServerState,
 };
@@ -13,7 +13,7 @@ use tangible_hand::Pose;
 use tangible_solver::{BodyId, BodyState, Dynamics, Mobility, Twist, World};
 
 use super::parts::Parts;
-use super::{id_of, joints};
+use super::{id_of, inertia, joints};
 use crate::claims::{self, Reach};
 use crate::convert::{self, ToGlam};
 
@@ -320,9 +320,9 @@ impl Body {
                 gravity: body.get_gravity().glam(),
                 on_floor: body.is_on_floor(),
             }),
-            _ if mode == BodyMode::RIGID || mode == BodyMode::RIGID_LINEAR => {
-                self.dynamics(server, pose, mode).map(Mobility::Dynamic)
-            }
+            _ if mode == BodyMode::RIGID || mode == BodyMode::RIGID_LINEAR => self
+                .dynamics(server, mode, conditions.is_jolt)
+                .map(Mobility::Dynamic),
             _ => None,
         };
         let surface = || match &self.class {
@@ -340,7 +340,12 @@ impl Body {
         }
     }
 
-    fn dynamics(&self, server: &PhysicsServer3D, pose: &Pose, mode: BodyMode) -> Option<Dynamics> {
+    fn dynamics(
+        &self,
+        server: &PhysicsServer3D,
+        mode: BodyMode,
+        is_jolt: bool,
+    ) -> Option<Dynamics> {
         const AXES: [BodyAxis; 6] = [
             BodyAxis::LINEAR_X,
             BodyAxis::LINEAR_Y,
@@ -357,14 +362,8 @@ impl Body {
         if mode == BodyMode::RIGID_LINEAR || self.is_root {
             locked_axes |= 0b111_000;
         }
-        let inverse_inertia = live.get_inverse_inertia().glam();
-        let axes = convert::pose(Transform3D::new(
-            live.get_principal_inertia_axes(),
-            Vector3::ZERO,
-        ));
-        let frame = convert::pose(live.get_transform())
-            .unwrap_or(*pose)
-            .rotation;
+        let is_locked = locked_axes & 0b111_000 != 0;
+        let (inertia, inertia_frame) = inertia::principal(live, is_jolt, is_locked);
         Some(Dynamics {
             velocity: velocity(live, self.is_root),
             mass: server
@@ -373,10 +372,8 @@ impl Body {
                 .ok()
                 .filter(|mass| *mass > 0.0)?,
             center_of_mass: live.get_center_of_mass_local().glam(),
-            inertia: inverse_inertia.map(|inverse| if inverse > 0.0 { 1.0 / inverse } else { 0.0 }),
-            inertia_frame: axes.map_or(Quat::IDENTITY, |axes| {
-                (frame.inverse() * axes.rotation).normalize()
-            }),
+            inertia,
+            inertia_frame,
             gravity: live.get_total_gravity().glam(),
             linear_damp: live.get_total_linear_damp(),
             angular_damp: live.get_total_angular_damp(),

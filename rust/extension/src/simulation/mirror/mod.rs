@@ -2,6 +2,7 @@
 
 mod body;
 mod carried;
+mod inertia;
 mod joints;
 mod landing;
 mod library;
