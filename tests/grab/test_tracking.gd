@@ -239,3 +239,17 @@ func test_a_hand_held_back_by_what_it_holds_lets_go_and_returns():
 	assert_signal_emit_count(hand, "released", 1)
 	expect_at_most("held back by 80 kg, error afterwards", worst_error(), 5.0)
 	expect_at_most("held back by 80 kg, its shift", shift.call(), 3.0)
+
+
+func test_a_snap_does_not_open_a_fist_into_the_table_that_it_presses_on():
+	add_table()
+	var above := wrist_above(Vector3(0.0, TOP + 0.02, 0.0), FINGERS_DOWN, FIST)
+	await start(above, FIST)
+	var pressed := above.translated(Vector3.DOWN * 0.06)
+	await move(0.3, pressed, FIST)
+	source.pose(pressed, OPEN)
+	await ticks(1)
+	hand.snap_to_ghost()
+	var depths := []
+	await seconds(0.5, func(): depths.append(depth_below(TOP)))
+	expect_at_most("a snap with the ghost's fingers in a table, depth", depths.max(), 5.0)

@@ -258,31 +258,50 @@ impl World {
         (actor.support, actor.displaced) = (0.0, true);
     }
 
-    /// As [`Self::relocate`], but the actor arrives in the ghost's pose and without its own speed.
+    /// As [`Self::relocate`], but the actor arrives without its own speed, and in the ghost's pose
+    /// if there is room for that.
     pub fn relocate_to_rest(&mut self, id: ActorId, motion: &Pose) {
         self.relocate(id, motion);
+        self.take_ghost_pose(id);
         let Some(actor) = self.actors.get_mut(&id) else {
             return;
         };
-        let Some(first) = actor
-            .bones
-            .first()
-            .map(|first| first.pose * first.last_target.inverse())
-        else {
-            return;
-        };
-        let held = actor.held().and_then(|held| self.stand_ins.get_mut(&held));
         for bone in &mut actor.bones {
-            // Fingers stay wrapped around what they hold.
-            if held.is_none() {
-                bone.pose = normalized(first * bone.last_target);
-            }
             bone.velocity = actor.space.velocity_at(bone.pose * bone.center());
         }
-        if let Some(held) = held {
+        if let Some(held) = actor.held().and_then(|held| self.stand_ins.get_mut(&held)) {
             held.velocity = actor.space.velocity_at(held.pose * held.center());
         }
         actor.space.change = Default::default();
+    }
+
+    /// Poses the bones as the ghost's, about the first. Fingers stay wrapped around what they hold,
+    /// and stay bent where the ghost's would be inside something fixed.
+    fn take_ghost_pose(&mut self, id: ActorId) {
+        let Some(actor) = self.actors.get(&id).filter(|actor| actor.held().is_none()) else {
+            return;
+        };
+        let Some(first) = actor.bones.first() else {
+            return;
+        };
+        let from_ghost = first.pose * first.last_target.inverse();
+        let was_free = self.is_free(actor, &Pose::IDENTITY);
+        let mut poses: Vec<_> = actor
+            .bones
+            .iter()
+            .map(|bone| normalized(from_ghost * bone.last_target))
+            .collect();
+        self.swap_poses(id, &mut poses);
+        if was_free && !self.is_free(&self.actors[&id], &Pose::IDENTITY) {
+            self.swap_poses(id, &mut poses);
+        }
+    }
+
+    fn swap_poses(&mut self, id: ActorId, poses: &mut [Pose]) {
+        let bones = self.actors.get_mut(&id).into_iter();
+        for (bone, pose) in bones.flat_map(|actor| &mut actor.bones).zip(poses) {
+            std::mem::swap(&mut bone.pose, pose);
+        }
     }
 
     /// Whether two bodies overlap.
