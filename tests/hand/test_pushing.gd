@@ -151,6 +151,19 @@ func test_pressing_on_two_stacked_boxes():
 	expect_at_most("farthest from its place", drift.max(), 5.0)
 
 
+func test_a_hand_does_not_sink_into_a_pen_that_it_presses(mass = use_parameters([0.005, 0.02])):
+	add_table()
+	var across := Basis(Vector3.BACK, PI / 2.0)
+	var place := Transform3D(across, Vector3(0.0, TOP + 0.015, -0.03))
+	var pen := add_rigid(Shapes.capsule(0.015, 0.16), mass, place)
+	var above := Transform3D(PALM_DOWN, Vector3(0.0, TOP + 0.1, 0.1))
+	hand.grab_mode = PhysicsHandSkeleton.GRAB_MANUAL
+	await start(above)
+	await move(0.5, above.translated(Vector3.DOWN * 0.2))
+	await seconds(0.3)
+	expect_between("%s kg, hand in the pen" % mass, depth_in(pen), -5.0, 1.5)
+
+
 func _add_crate_on_table(mass: float, mask := 1) -> RigidBody3D:
 	add_table().collision_layer = 1 | TABLE_LAYER
 	return configure(add_crate(CRATE_SIZE, mass, CRATE_CENTER), {collision_mask = mask})

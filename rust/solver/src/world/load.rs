@@ -222,7 +222,7 @@ fn is_pressed(body: &StandIn, rapier: &PhysicsWorld) -> bool {
 }
 
 /// N s along the normal. Points that the solver did not see still hold an old impulse.
-fn impulse_of(manifold: &ContactManifold) -> f32 {
+pub(super) fn impulse_of(manifold: &ContactManifold) -> f32 {
     if manifold.data.solver_flags.is_empty() {
         return 0.0;
     }

@@ -10,6 +10,7 @@ mod load;
 mod placement;
 mod relevance;
 mod seat;
+mod squeeze;
 mod stand_in;
 mod stepping;
 mod weld;
@@ -320,6 +321,7 @@ impl World {
         if sound {
             self.stop_creep(dt);
             self.share_loads(dt);
+            self.brace_pinned_bodies(dt);
         } else {
             self.start_afresh();
         }

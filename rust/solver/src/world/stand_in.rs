@@ -29,6 +29,8 @@ pub(crate) struct StandIn {
     pub weld: Option<Weld>,
     /// Whether it was pressed against another body in the last step.
     pub pressed: bool,
+    /// How many times its mass its body in Rapier has.
+    pub(super) heft: f32,
     /// Whether one of its linkages was near the end of its range.
     pub at_limit: bool,
     /// Whether Godot's result for it was set aside, so that it must be put back.
@@ -62,6 +64,7 @@ impl StandIn {
             handle: None,
             weld: None,
             pressed: false,
+            heft: 1.0,
             at_limit: false,
             overruled: false,
             fresh: true,
@@ -155,6 +158,7 @@ impl StandIn {
                 .can_sleep(false),
         };
         self.handle = Some(rapier.insert_body(builder.pose(self.pose)));
+        self.heft = 1.0;
         self.parts
             .iter_mut()
             .for_each(|part| part.in_rapier = false);

@@ -1,0 +1,65 @@
+//! Makes a light body heavier while an actor pins it against another.
+//!
+//! The solver passes force through a body only in proportion to its mass, so a hand would sink
+//! into a pen on a table. A pinned body has nowhere to go, and keeps its weight.
+
+use glam::Vec3;
+use rapier3d::prelude::*;
+
+use super::load::impulse_of;
+use super::{Dynamics, World};
+
+/// Newtons for each kilogram of a body, that the solver passes on well.
+const BEARABLE: f32 = 200.0;
+/// Kilograms. That is enough for a slap.
+const HEAVIEST: f32 = 0.5;
+/// The share of the added mass that is left a tick later.
+const EASING: f32 = 0.8;
+
+impl World {
+    /// Call it after a step, once the loaded bodies are known.
+    pub(super) fn brace_pinned_bodies(&mut self, dt: f32) {
+        for (id, body) in &mut self.stand_ins {
+            let (Some(handle), Some(dynamics), None) = (body.handle, body.dynamics(), &body.weld)
+            else {
+                continue;
+            };
+            let is_held = || self.actors.values().any(|actor| actor.held() == Some(*id));
+            let heft = if body.loaded && body.pressed && body.linkages.is_empty() && !is_held() {
+                let needed = (squeeze(handle, &self.rapier) / dt / BEARABLE).min(HEAVIEST);
+                (needed / dynamics.mass).max(body.heft * EASING).max(1.0)
+            } else {
+                1.0
+            };
+            if std::mem::replace(&mut body.heft, heft) != heft {
+                let braced = Dynamics {
+                    mass: dynamics.mass * heft,
+                    inertia: dynamics.inertia * heft,
+                    ..dynamics
+                };
+                self.rapier.bodies[handle]
+                    .set_additional_mass_properties(braced.mass_properties(), true);
+            }
+        }
+    }
+}
+
+/// N s that went through the body in the last step: the part of its contacts' that cancels out.
+fn squeeze(body: RigidBodyHandle, rapier: &PhysicsWorld) -> f32 {
+    let (mut total, mut net) = (0.0, Vec3::ZERO);
+    for collider in rapier.bodies[body].colliders() {
+        for pair in rapier.contact_pairs_with(*collider) {
+            let outwards = if pair.collider1 == *collider {
+                1.0
+            } else {
+                -1.0
+            };
+            for manifold in pair.solver_manifolds() {
+                let impulse = impulse_of(manifold);
+                total += impulse;
+                net += manifold.data.normal * (outwards * impulse);
+            }
+        }
+    }
+    (total - net.length()) / 2.0
+}
