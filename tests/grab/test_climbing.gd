@@ -116,6 +116,19 @@ func test_letting_go_while_pulling_keeps_the_momentum(kind = use_parameters(ROOT
 		expect_between("leaving a 1.5 m/s pull, %s, speed" % kind, speed, 1.35, 1.65, "m/s")
 
 
+func test_a_hand_that_has_left_its_support_gives_no_recoil(kind = use_parameters(ROOTS)):
+	var player := add_player(kind)
+	await _lay_on_a_table()
+	await carry(1.0, PULL)
+	await seconds(0.2)
+	var away := Vector3(0.0, 2.0, 0.0)
+	await travel(0.025, away, away)
+	var before := player.position
+	away.x = 2.0
+	await travel(0.1, away, away)
+	expect_at_most("a hand pulled away, %s, drift" % kind, absf(player.position.x - before.x), 5.0)
+
+
 func test_no_climb_strength_means_no_reaction(kind = use_parameters(ROOTS)):
 	var player := add_player(kind)
 	hand.climb_strength = 0.0

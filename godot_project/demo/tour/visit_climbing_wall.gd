@@ -12,14 +12,16 @@ func run() -> bool:
 
 	await _take(left, "Rung3")
 	await right.close(0.2, OPEN)
-	await right.shift(0.3, Vector3.BACK * 0.15)
+	await right.shift(0.3, Vector3.BACK * 0.3)
 	await left.shift(0.8, Vector3.DOWN * 0.3)
 	await wait(0.2)
 	expect("The other hand takes over, for 0.3 m more", place_of(player).y, 0.58, 0.72)
 	confirm("The wall shows the height", "Best: 0." in station.get_node("Readout").get("text"))
 
 	await left.close(0.15, OPEN)
-	await left.shift(0.15, Vector3.BACK * 0.2)
+	# Fingers that are still hooked would pull the player in, onto the rungs below.
+	await wait(0.08)
+	await left.shift(0.15, Vector3.BACK * 0.3)
 	await wait(1.0)
 	expect("Letting go drops the player to the floor", place_of(player).y, -0.01, 0.01)
 	return true

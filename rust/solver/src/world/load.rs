@@ -167,10 +167,13 @@ impl World {
         }
         for actor in self.actors.values().filter(|actor| actor.is_embodied()) {
             let pressed = actor.touches.iter().filter(|touch| touch.impulse > 0.0);
+            let before = self.frontier.len();
             self.frontier
                 .extend(pressed.map(|touch| touch.body).chain(actor.held()));
-            self.frontier
-                .extend(actor.root.filter(|_| actor.is_supporting_root()));
+            // Off its support, a braced hand would throw the root back with its own added mass.
+            if actor.is_supporting_root() && self.frontier.len() > before {
+                self.frontier.extend(actor.root);
+            }
         }
         while let Some(id) = self.frontier.pop() {
             let Some(body) = self
