@@ -7,6 +7,9 @@ const PATIENCE_MSEC := 30_000
 
 
 func _ready() -> void:
+	# Godot crashes now and then while it lays out its Output panel on another thread.
+	for label: RichTextLabel in get_tree().root.find_children("*", "RichTextLabel", true, false):
+		label.threaded = false
 	await _settle()
 	super()
 

@@ -2,6 +2,9 @@
 extends Logger
 ## Collects errors and warnings, from any thread, and sorts them as GUT does.
 
+## Jolt warns, waits and goes on if a busy machine leaves its worker threads many ticks behind.
+const HARMLESS := "job system exceeded the maximum number of jobs"
+
 var _entries: Array[Entry] = []
 var _mutex := Mutex.new()
 
@@ -49,6 +52,8 @@ func _log_error(
 	entry.code = code
 	entry.rationale = rationale
 	entry.error_type = error_type
+	if entry.contains_text(HARMLESS):
+		return
 	_mutex.lock()
 	_entries.append(entry)
 	_mutex.unlock()
