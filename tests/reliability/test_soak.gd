@@ -42,7 +42,7 @@ const REACH := AABB(Vector3(-0.35, TOP - 0.03, -0.3), Vector3(0.7, 0.35, 0.7))
 ## The player stands beside the table, and play space lies over it.
 const STAND := Vector3(0.0, 0.0, 1.3)
 const HAND_SPEED := 1.5
-## A hand that also catches up at 2 m/s, and a body that bounces off it at twice that, in m/s.
+## A body that bounces off a hand, at twice its speed, with 2 m/s more for its fingers. In m/s.
 const SPEED_LIMIT := 2.0 * (HAND_SPEED + 2.0)
 const BODY_COUNT := 8
 
@@ -316,7 +316,8 @@ func test_nothing_breaks_speeds_up_or_piles_up():
 	_holder = add_child_autofree(Node3D.new())
 	_arms = [add_left_arm(), arm]
 	add_floor()
-	add_table()
+	# Godot makes a body's state object when it is first needed, as when the player meets the table.
+	PhysicsServer3D.body_get_direct_state(add_table().get_rid())
 	_player = add_player(CHARACTER)
 	_player.position = STAND
 	origin.position = -STAND
