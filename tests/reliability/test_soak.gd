@@ -320,6 +320,8 @@ func test_nothing_breaks_speeds_up_or_piles_up():
 	PhysicsServer3D.body_get_direct_state(add_table().get_rid())
 	_player = add_player(CHARACTER)
 	_player.position = STAND
+	# Godot itself throws a loose body that touches a teleported one, at over 100 m/s.
+	_player.collision_layer = 2
 	origin.position = -STAND
 	var mount := Node3D.new()
 	mount.name = "Mount"
