@@ -90,6 +90,23 @@ func _grasp_and_shake(body: RigidBody3D, posts: Array, label: String) -> void:
 	expect_at_least(label + ", fall after opening", height - body.position.y, 100.0)
 
 
+func test_a_body_that_settles_just_inside_the_open_hand_stays_there_and_is_taken_again():
+	var ball := add_ball()
+	ball.gravity_scale = 0.0
+	await close_on(ball)
+	await open_fingers()
+	await seconds(0.1)
+	expect_empty("with the fingers open")
+	ball.linear_velocity = Vector3.ZERO
+	ball.position.y += 0.002 + gap_to(ball)
+	expect_between("the scene: its depth in the hand", -gap_to(ball), 1.0, 2.5)
+	var shift := shift_meter([ball])
+	await seconds(0.4)
+	expect_at_most("a ball just inside the open hand, its shift", shift.call(), 1.0)
+	await close_fingers()
+	expect_held(ball, "after closing again")
+
+
 func test_a_mug_that_was_put_down_is_taken_again_without_moving_the_hand():
 	arm.wrist = Transform3D(EDGE_DOWN, arm.wrist.origin)
 	var center := seat(SEATS.generated.mug / 1000.0)

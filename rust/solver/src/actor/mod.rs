@@ -88,6 +88,8 @@ pub struct Actor {
     /// Bodies and actors that it overlaps through no motion of its own, until it is clear of them.
     pub(crate) passing: Vec<BodyId>,
     pub(crate) passing_actors: Vec<ActorId>,
+    /// Bodies that it stops passing in this tick, and may still overlap a little.
+    pub(crate) eased: Vec<BodyId>,
     /// Set when it appears or jumps, so that it looks for such overlaps.
     pub(crate) displaced: bool,
     /// While set it strikes nothing loose, because its motion is not the player's.
@@ -145,6 +147,7 @@ impl Default for Actor {
             space: PlaySpace::default(),
             passing: Vec::new(),
             passing_actors: Vec::new(),
+            eased: Vec::new(),
             displaced: false,
             harmless: false,
             striking: Vec::new(),

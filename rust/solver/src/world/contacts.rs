@@ -250,7 +250,6 @@ impl PhysicsHooks for Rules<'_> {
 
         let near = NEAR * a.scale.max(b.scale);
         let reach = near + 1.5 * (a.travel + b.travel);
-        let between_bodies = matches!(tags, [Tag::Body(_), Tag::Body(_)]);
         let slow = (0..2).all(|i| a.motion[i].distance(b.motion[i]) < 2.0 * near);
         // Where the two can be stopped or turned at any moment, no cast foresees their paths.
         let bound = match tags {
@@ -277,17 +276,20 @@ impl PhysicsHooks for Rules<'_> {
         // Godot's rules for combining materials.
         *manifold.friction = a.friction.min(b.friction).abs();
         *manifold.restitution = (a.bounce + b.bounce).clamp(0.0, 1.0);
-        let mut tolerated = 0.0;
-        if between_bodies {
-            // Jolt lets bodies rest 20 mm deep. Undoing that would make them hop when touched.
-            let depth = (-nearest.dist - 0.001).max(0.0);
-            let known = manifold
-                .user_data
-                .checked_sub(1)
-                .map_or(depth, f32::from_bits);
-            tolerated = depth.min(known);
-            *manifold.user_data = tolerated.to_bits() + 1;
-        }
+        // An overlap that is there at first sight may stay, but not grow. Jolt lets bodies rest
+        // 20 mm deep, and undoing that would make them hop when touched.
+        let (is_innocent, slack) = match tags {
+            [Tag::Body(_), Tag::Body(_)] => (true, 0.001),
+            [Tag::Actor(actor, _), Tag::Body(body)] | [Tag::Body(body), Tag::Actor(actor, _)] => {
+                let is_eased = |actor: &Actor| actor.eased.contains(&body);
+                (self.actors.get(&actor).is_some_and(is_eased), 0.0)
+            }
+            [Tag::Actor(..), Tag::Actor(..)] => (false, 0.0),
+        };
+        let depth = (-nearest.dist - slack).max(0.0);
+        let known = manifold.user_data.checked_sub(1).map(f32::from_bits);
+        let tolerated = depth.min(known.unwrap_or(if is_innocent { depth } else { 0.0 }));
+        *manifold.user_data = tolerated.to_bits() + 1;
         for contact in manifold.solver_contacts.iter_mut() {
             contact.dist = (contact.dist + tolerated).max(-FELT_DEPTH);
         }

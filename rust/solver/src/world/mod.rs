@@ -7,6 +7,7 @@ mod exchange;
 mod hold;
 mod linkage;
 mod load;
+mod passing;
 mod placement;
 mod relevance;
 mod seat;

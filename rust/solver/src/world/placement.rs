@@ -12,7 +12,7 @@ use crate::Actor;
 use crate::motion::normalized;
 
 /// An overlap deeper than this, in meters, is no ordinary contact.
-const DEEP: f32 = 0.003;
+pub(super) const DEEP: f32 = 0.003;
 /// The distance between the places that a search tries, in meters, and how many it tries each way.
 const SEARCH_STEP: f32 = 0.02;
 const SEARCH_STEPS: usize = 20;
@@ -68,7 +68,7 @@ impl StandIn {
 
 impl Actor {
     /// Whether, moved by `motion`, it comes closer to the body than `distance`.
-    fn is_within(&self, motion: &Pose, body: &StandIn, distance: f32) -> bool {
+    pub(super) fn is_within(&self, motion: &Pose, body: &StandIn, distance: f32) -> bool {
         let bounds = body.bounds;
         self.colliders
             .iter()
@@ -83,20 +83,6 @@ impl Actor {
                         })
                         .is_some_and(|found| found < distance)
             })
-    }
-
-    fn is_within_actor(&self, other: &Self, distance: f32) -> bool {
-        self.colliders.iter().any(|ours| {
-            other.colliders.iter().any(|theirs| {
-                ours.reach.0.distance(theirs.reach.0) < ours.reach.1 + theirs.reach.1
-                    && ours.with_shape(&self.bones[ours.capsule.bone].pose, |a, first| {
-                        theirs.with_shape(&other.bones[theirs.capsule.bone].pose, |b, second| {
-                            query::contact(a, first, b, second, distance.max(0.0))
-                                .is_ok_and(|hit| hit.is_some_and(|hit| hit.dist < distance))
-                        })
-                    })
-            })
-        })
     }
 }
 
@@ -191,11 +177,6 @@ impl World {
             .values()
             .filter(|actor| actor.held() == Some(body))
             .count()
-    }
-
-    pub(crate) fn is_passing_through(&self, actor: &Actor, id: BodyId) -> bool {
-        let within = |body| actor.is_within(&Pose::IDENTITY, body, DEEP * actor.scale);
-        actor.passing.contains(&id) && self.stand_ins.get(&id).is_some_and(within)
     }
 
     /// What an actor holds, and all that is jointed to that. Empty if it cannot carry it off.
@@ -314,86 +295,5 @@ impl World {
                 b.distance_to(&(a.pose * part.pose), &*part.shape.0, 0.01)
                     .is_some()
             })
-    }
-
-    /// An overlap that no motion made has no right way out, and pushing it apart would launch the
-    /// body. So the two pass through each other until they are clear.
-    pub(super) fn update_passing(&mut self, dt: f32) {
-        for index in 0..self.sweeps.len() {
-            let (id, bounds) = self.sweeps[index];
-            let Some(actor) = self.actors.get_mut(&id) else {
-                continue;
-            };
-            let (mut passing, mut passing_actors) = (
-                std::mem::take(&mut actor.passing),
-                std::mem::take(&mut actor.passing_actors),
-            );
-            actor.parting = actor
-                .parting
-                .map(|(body, time)| (body, time - dt))
-                .filter(|(_, time)| *time > 0.0);
-            let parting = actor.parting.map(|(body, _)| body);
-            let displaced = std::mem::take(&mut actor.displaced) || actor.harmless;
-            let actor = &self.actors[&id];
-            let (deep, clear) = (-DEEP * actor.scale, 0.001 * actor.scale);
-
-            // A hand that only rests on the body must be able to take it again.
-            passing.retain(|id| {
-                parting == Some(*id)
-                    || self
-                        .stand_ins
-                        .get(id)
-                        .is_some_and(|body| actor.is_within(&Pose::IDENTITY, body, -clear / 2.0))
-            });
-            for (body, stand_in) in &self.stand_ins {
-                // So that an exception can end while the two overlap.
-                if actor.exceptions.contains(body)
-                    && !passing.contains(body)
-                    && actor.is_within(&Pose::IDENTITY, stand_in, clear)
-                {
-                    passing.push(*body);
-                }
-                // A fixed body takes no harm from pushing the actor out, if the way is short.
-                let depth = if stand_in.is_dynamic() {
-                    deep / 3.0
-                } else {
-                    8.0 * deep
-                };
-                if (displaced || stand_in.fresh)
-                    && actor.held() != Some(*body)
-                    && bounds.intersects(&stand_in.bounds)
-                    && !passing.contains(body)
-                    && !actor.touches.iter().any(|touch| touch.body == *body)
-                    && actor.is_within(&Pose::IDENTITY, stand_in, depth)
-                {
-                    passing.push(*body);
-                }
-            }
-            passing_actors.retain(|other| {
-                self.actors
-                    .get(other)
-                    .is_some_and(|other| other.active && actor.is_within_actor(other, clear))
-            });
-            if displaced {
-                let others = self
-                    .sweeps
-                    .iter()
-                    .map(|(other, _)| *other)
-                    .filter(|other| *other != id);
-                let found: Vec<_> = others
-                    .filter(|other| {
-                        !passing_actors.contains(other)
-                            && actor.is_within_actor(&self.actors[other], deep)
-                    })
-                    .collect();
-                passing_actors.extend(found);
-            }
-            if let Some(actor) = self.actors.get_mut(&id) {
-                (actor.passing, actor.passing_actors) = (passing, passing_actors);
-            }
-        }
-        for stand_in in self.stand_ins.values_mut() {
-            stand_in.fresh = false;
-        }
     }
 }

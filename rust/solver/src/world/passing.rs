@@ -1,0 +1,119 @@
+//! Lets an actor pass through what it overlaps by no motion of its own.
+//!
+//! Such an overlap has no right way out, and pushing it apart would launch the body. It lasts until
+//! it is shallow, and the contact rules then leave that depth alone.
+
+use rapier3d::parry::bounding_volume::BoundingVolume;
+use rapier3d::parry::query;
+use tangible_hand::Pose;
+
+use super::placement::DEEP;
+use super::{BodyId, World};
+use crate::Actor;
+
+/// Meters. That is less than a finger's radius, so such an overlap still has a clear way out.
+const SHALLOW: f32 = 0.006;
+
+impl Actor {
+    fn is_within_actor(&self, other: &Self, distance: f32) -> bool {
+        self.colliders.iter().any(|ours| {
+            other.colliders.iter().any(|theirs| {
+                ours.reach.0.distance(theirs.reach.0) < ours.reach.1 + theirs.reach.1
+                    && ours.with_shape(&self.bones[ours.capsule.bone].pose, |a, first| {
+                        theirs.with_shape(&other.bones[theirs.capsule.bone].pose, |b, second| {
+                            query::contact(a, first, b, second, distance.max(0.0))
+                                .is_ok_and(|hit| hit.is_some_and(|hit| hit.dist < distance))
+                        })
+                    })
+            })
+        })
+    }
+}
+
+impl World {
+    pub(crate) fn is_passing_through(&self, actor: &Actor, id: BodyId) -> bool {
+        let within = |body| actor.is_within(&Pose::IDENTITY, body, DEEP * actor.scale);
+        actor.passing.contains(&id) && self.stand_ins.get(&id).is_some_and(within)
+    }
+
+    pub(super) fn update_passing(&mut self, dt: f32) {
+        for index in 0..self.sweeps.len() {
+            let (id, bounds) = self.sweeps[index];
+            let Some(actor) = self.actors.get_mut(&id) else {
+                continue;
+            };
+            let (mut passing, mut passing_actors) = (
+                std::mem::take(&mut actor.passing),
+                std::mem::take(&mut actor.passing_actors),
+            );
+            actor.parting = actor
+                .parting
+                .map(|(body, time)| (body, time - dt))
+                .filter(|(_, time)| *time > 0.0);
+            let parting = actor.parting.map(|(body, _)| body);
+            let displaced = std::mem::take(&mut actor.displaced) || actor.harmless;
+            let actor = &self.actors[&id];
+            let (deep, clear) = (-DEEP * actor.scale, 0.001 * actor.scale);
+
+            // A hand that only rests on the body must be able to take it again.
+            let mut eased = Vec::new();
+            passing.retain(|id| {
+                let is_inside =
+                    |body| actor.is_within(&Pose::IDENTITY, body, -SHALLOW * actor.scale);
+                let goes_on = parting == Some(*id) || self.stand_ins.get(id).is_some_and(is_inside);
+                eased.extend((!goes_on).then_some(*id));
+                goes_on
+            });
+            for (body, stand_in) in &self.stand_ins {
+                // So that an exception can end while the two overlap.
+                if actor.exceptions.contains(body)
+                    && !passing.contains(body)
+                    && actor.is_within(&Pose::IDENTITY, stand_in, clear)
+                {
+                    passing.push(*body);
+                }
+                // A fixed body takes no harm from pushing the actor out, if the way is short.
+                let depth = if stand_in.is_dynamic() {
+                    deep / 3.0
+                } else {
+                    8.0 * deep
+                };
+                if (displaced || stand_in.fresh)
+                    && actor.held() != Some(*body)
+                    && bounds.intersects(&stand_in.bounds)
+                    && !passing.contains(body)
+                    && !actor.touches.iter().any(|touch| touch.body == *body)
+                    && actor.is_within(&Pose::IDENTITY, stand_in, depth)
+                {
+                    passing.push(*body);
+                }
+            }
+            passing_actors.retain(|other| {
+                self.actors
+                    .get(other)
+                    .is_some_and(|other| other.active && actor.is_within_actor(other, clear))
+            });
+            if displaced {
+                let others = self
+                    .sweeps
+                    .iter()
+                    .map(|(other, _)| *other)
+                    .filter(|other| *other != id);
+                let found: Vec<_> = others
+                    .filter(|other| {
+                        !passing_actors.contains(other)
+                            && actor.is_within_actor(&self.actors[other], deep)
+                    })
+                    .collect();
+                passing_actors.extend(found);
+            }
+            if let Some(actor) = self.actors.get_mut(&id) {
+                (actor.passing, actor.passing_actors) = (passing, passing_actors);
+                actor.eased = eased;
+            }
+        }
+        for stand_in in self.stand_ins.values_mut() {
+            stand_in.fresh = false;
+        }
+    }
+}
