@@ -6,8 +6,9 @@ use tangible_hand::Pose;
 
 use super::seat::Seat;
 use super::{ActorId, BodyId, World};
-use crate::Twist;
 use crate::actor::joint_softness;
+use crate::motion::turn;
+use crate::{Actor, Twist};
 
 /// The time constant of the mean velocity, in seconds.
 const THROW_SMOOTHING: f32 = 0.025;
@@ -16,6 +17,9 @@ const WOBBLE_SPEED: f32 = 0.3;
 const WOBBLE_TURN: f32 = 3.0;
 /// Seconds for which a hand passes through what it let go of, at the least.
 const PARTING_TIME: f32 = 0.2;
+/// The meters by which a jump may move a body in the hand, at the wrist or a hand's length from it.
+const TORN: f32 = 0.01;
+const HAND_LENGTH: f32 = 0.18;
 
 pub(crate) struct Hold {
     pub body: BodyId,
@@ -101,6 +105,29 @@ impl World {
             actor.passing.push(hold.body);
             actor.parting = Some((hold.body, PARTING_TIME));
             actor.touches.retain(|touch| touch.body != hold.body);
+        }
+    }
+
+    /// Ends the holds on a body that another actor has jumped with. Their joints would snap shut.
+    pub(super) fn release_torn_holds(&mut self) {
+        let is_torn = |actor: &Actor| {
+            let hold = actor.hold.as_ref()?;
+            let body = self
+                .stand_ins
+                .get(&hold.body)
+                .filter(|body| body.teleported)?;
+            let wrist = actor.bones.first()?.pose;
+            let seated = body.pose * hold.offset?.inverse();
+            let lever = HAND_LENGTH * turn(seated.rotation, wrist.rotation).length();
+            let error = seated.translation.distance(wrist.translation) / actor.scale;
+            Some(error.max(lever) > TORN)
+        };
+        let torn = self
+            .actors
+            .iter()
+            .filter(|(_, actor)| is_torn(actor) == Some(true));
+        for id in torn.map(|(id, _)| *id).collect::<Vec<_>>() {
+            self.release(id, true, false);
         }
     }
 

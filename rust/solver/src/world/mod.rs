@@ -260,6 +260,7 @@ impl World {
     pub fn step(&mut self, dt: f32) {
         self.landings.clear();
         self.reactions.clear();
+        self.release_torn_holds();
         self.ride_along(dt);
         let travel = self.choose_bodies(dt);
         let mut simulated = false;

@@ -223,8 +223,11 @@ impl World {
             body.pose = normalized(*motion * body.pose);
             body.state.pose = body.pose;
             body.velocity = body.velocity.rotated(motion.rotation);
-            (body.teleported, body.was_landed) = (true, true);
+            (body.teleported, body.was_landed, body.fresh) = (true, true, true);
             body.measure(0.0);
+        }
+        for actor in self.actors.values_mut() {
+            actor.touches.retain(|touch| !load.contains(&touch.body));
         }
         let Some(actor) = self.actors.get_mut(&id) else {
             return;
