@@ -49,7 +49,6 @@ func test_a_snap_takes_a_body_out_of_the_other_hand(apart = use_parameters([0.03
 
 
 func test_a_snap_puts_a_body_into_the_other_hand_without_a_blow():
-	baton.gravity_scale = 0.0
 	left.use_flat_hand()
 	# Flat across the baton's end, fingers forward.
 	left.wrist = Transform3D(EDGE_DOWN, baton.position + Vector3(0.28, 0.0, 0.05))

@@ -42,7 +42,8 @@ const REACH := AABB(Vector3(-0.35, TOP - 0.03, -0.3), Vector3(0.7, 0.35, 0.7))
 ## The player stands beside the table, and play space lies over it.
 const STAND := Vector3(0.0, 0.0, 1.3)
 const HAND_SPEED := 1.5
-## A body that bounces off a hand, at twice its speed, with 2 m/s more for its fingers. In m/s.
+## A hand that also catches up at 2 m/s, and a body that bounces off it at twice that, in m/s.
+## The solver lets a hand catch up at 3 m/s, so this is stricter than what hands can do.
 const SPEED_LIMIT := 2.0 * (HAND_SPEED + 2.0)
 const BODY_COUNT := 8
 

@@ -85,7 +85,7 @@ pub struct Actor {
     /// Empty unless it sheds them.
     pub(crate) limbs: Vec<Limb>,
     pub(crate) space: PlaySpace,
-    /// Bodies and actors that it overlaps through no motion of its own, until it is clear of them.
+    /// Bodies and actors that it overlaps through no motion of its own, and so passes through.
     pub(crate) passing: Vec<BodyId>,
     pub(crate) passing_actors: Vec<ActorId>,
     /// Bodies that it stops passing in this tick, and may still overlap a little.

@@ -13,7 +13,7 @@ use super::{Dynamics, World};
 const BEARABLE: f32 = 200.0;
 /// Kilograms. That is enough for a slap.
 const HEAVIEST: f32 = 0.5;
-/// The share of the added mass that is left a tick later.
+/// The share of a body's heft that is left a tick later.
 const EASING: f32 = 0.8;
 
 impl World {

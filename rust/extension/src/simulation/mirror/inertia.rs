@@ -10,13 +10,10 @@ use crate::convert::{self, ToGlam};
 /// `is_locked` says whether the body may not turn about some axis.
 pub fn principal(live: &PhysicsDirectBodyState3D, is_jolt: bool, is_locked: bool) -> (Vec3, Quat) {
     let moments = |inverse: Vec3| inverse.map(|one| if one > 0.0 { 1.0 / one } else { 0.0 });
-    // Jolt blanks the locked axes in its tensor, so only the diagonal can be had.
-    if is_jolt && is_locked {
-        return (moments(live.get_inverse_inertia().glam()), Quat::IDENTITY);
-    }
     let axes = Transform3D::new(live.get_principal_inertia_axes(), Vector3::ZERO);
-    let (Some(axes), Some(body)) = (convert::pose(axes), convert::pose(live.get_transform()))
-    else {
+    let frames = convert::pose(axes).zip(convert::pose(live.get_transform()));
+    // Jolt blanks the locked axes in its tensor, so only the diagonal can be had.
+    let Some((axes, body)) = frames.filter(|_| !(is_jolt && is_locked)) else {
         return (moments(live.get_inverse_inertia().glam()), Quat::IDENTITY);
     };
     // Jolt's `inverse_inertia` is along the body's axes, and not along the principal ones.
