@@ -83,7 +83,7 @@ func test_every_number_survives_any_value() -> void:
 	for property: Dictionary in numbers:
 		var before: float = ray.get(property.name)
 		ray.set(property.name, NAN)
-		assert_engine_error(property.name + " cannot be NaN")
+		assert_engine_error(property.name + " must be a number")
 		for value: float in [0.0, -5.0, 1e30, INF]:
 			ray.set(property.name, value)
 			for first in 4:

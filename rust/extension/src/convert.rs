@@ -110,7 +110,7 @@ pub fn pose_and_stretch(transform: Transform3D) -> Option<(Pose, Mat3)> {
     let axes = Mat3::from_cols(y.cross(z), y, z);
     let pose = Pose::from_parts(transform.origin.glam(), Quat::from_mat3(&axes).normalize());
     let stretch = axes.transpose() * basis;
-    // Rounding in a turned body must not make its shapes differ from their twins'.
+    // Rounding in a turned body must not make its shapes differ from those of an unturned one.
     let stretch = if stretch.abs_diff_eq(Mat3::IDENTITY, 1e-4) {
         Mat3::IDENTITY
     } else {

@@ -2,13 +2,12 @@
 
 use godot::prelude::*;
 
-mod claims;
 mod convert;
 mod editor;
+mod grab;
 mod hand;
 mod manipulation;
 mod pointing;
-mod presence;
 mod queries;
 mod ragdoll;
 mod replay;
@@ -18,6 +17,7 @@ mod simulation;
 mod skin;
 mod sway;
 mod tracking;
+mod validate;
 
 struct Tangible;
 

@@ -1,7 +1,5 @@
 //! Tells users about bad settings, once and by name.
 
-use std::ops::RangeInclusive;
-
 use godot::prelude::*;
 
 /// How messages name a node: its class and its path, or its name while outside the tree.
@@ -19,15 +17,6 @@ pub fn instability(node: &Gd<Node>) -> String {
         "{} became unstable and was reset to its ghost. Look for extreme masses or forces on it, or on what it touched.",
         describe(node)
     )
-}
-
-/// For setters: stores `value` clamped to `range`. NaN keeps the old value, with a warning.
-pub fn set_clamped(field: &mut f32, value: f32, range: RangeInclusive<f32>, property: &str) {
-    if value.is_nan() {
-        godot_warn!("{property} cannot be NaN; it stays {field}.");
-    } else {
-        *field = value.clamp(*range.start(), *range.end());
-    }
 }
 
 /// Keeps a fault that lasts for many ticks from being reported on each.

@@ -9,19 +9,18 @@ pub mod controller;
 
 pub mod gesture;
 
+pub mod input;
+
 mod joint;
 
 pub mod mesh;
 
 mod pose;
 
-pub mod puppet;
+pub mod simulated_input;
 
 pub mod recording;
 
-pub mod repair;
-
-pub mod retime;
 pub mod rig;
 
 pub use joint::{Finger, JOINT_COUNT, Joint, Side};

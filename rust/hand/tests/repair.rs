@@ -6,8 +6,8 @@ use glam::{Quat, Vec3};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use tangible_hand::anatomy::{open_hand, posed};
+use tangible_hand::input::repair::{HandRepair, RawHand, RawJoint};
 use tangible_hand::recording::Recording;
-use tangible_hand::repair::{HandRepair, RawHand, RawJoint};
 use tangible_hand::{Finger, HandPose, Joint, Pose, Side};
 
 fn raw(hand: &HandPose) -> RawHand {

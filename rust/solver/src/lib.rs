@@ -1,18 +1,20 @@
 //! Force-limited trees of bodies that chase a ghost pose, on Rapier.
 //!
 //! Godot owns the user's world. A [`World`] holds only the [`Actor`]s (hands and ragdolls) and
-//! stand-ins for the bodies near them, and Rapier is given only those that may touch in this tick.
+//! proxy bodies for the bodies near them, and Rapier is given only those that may touch in this tick.
 //! One tick is:
 //!
 //! 1. aim each actor at its ghost;
 //! 2. [`World::observe`] the bodies in [`World::region`];
 //! 3. [`World::step`];
-//! 4. read the actors' poses and touches, and hand [`World::landings`] back to Godot.
+//! 4. read the actors' poses and contacts, and hand [`World::write_backs`] back to Godot.
 //!
 //! Poses that cross the crate's boundary are in Godot's world space. Inside, they are relative to an
 //! origin near the player, because slow motion rounds away in `f32` two kilometers out.
 
 mod actor;
+mod contact;
+mod grab;
 mod hand;
 mod motion;
 mod ragdoll;
@@ -20,8 +22,9 @@ mod settings;
 mod shape;
 mod world;
 
-pub use actor::{Actor, BoneDef, BoneGoal, Capsule, Touch, Tuning};
-pub use hand::{HandBone, HandEvent, Other, PhysicsHand, Tracking};
+pub use actor::{Actor, BoneDef, BoneGoal, Capsule, Tuning};
+pub use contact::{BoneId, Contact, ContactChange, ContactTracker, Other};
+pub use hand::{HandBone, HandEvent, PhysicsHand, Tracking};
 pub use motion::{Twist, extrapolate};
 pub use ragdoll::{
     BoneOverride, Build, Figure, FigureBone, GhostPose, Layout, Ragdoll, RagdollSettings, Shown,
@@ -30,5 +33,5 @@ pub use rapier3d::parry::bounding_volume::Aabb;
 pub use settings::*;
 pub use shape::Shape;
 pub use world::{
-    ActorId, BodyId, BodyState, Dynamics, Freedom, Landing, Linkage, Mobility, Part, World,
+    ActorId, BodyId, BodyState, Dynamics, Freedom, Linkage, Mobility, Part, World, WriteBack,
 };

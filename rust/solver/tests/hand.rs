@@ -175,7 +175,7 @@ fn a_step_that_diverges_resets_the_hand_and_reaches_no_body() {
         .iter()
         .filter(|event| matches!(event, HandEvent::Diverged));
     assert_eq!(reports.count(), 1);
-    assert_eq!(scene.world.landings(), []);
+    assert_eq!(scene.world.write_backs(), []);
     for joint in Joint::ALL {
         assert!(hand.position(joint).distance(ghost(0.3).position(joint)) < 1e-3);
     }

@@ -14,5 +14,5 @@ pub mod timeline;
 pub use constraint::{Constraint, Shape};
 pub use link::Link;
 pub use own_pose::{OwnPose, Phase};
-pub use placement::Placement;
+pub use placement::TransformParts;
 pub use settings::{Channels, Dynamics, Environment, Settings, Tuning, range};

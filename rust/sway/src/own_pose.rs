@@ -6,7 +6,7 @@
 
 use glam::DAffine2;
 
-use crate::Placement;
+use crate::TransformParts;
 
 /// How many physics ticks after its latest write a bone still counts as being written.
 const DRIVEN_TICKS: u8 = 10;
@@ -23,7 +23,7 @@ pub enum Phase {
 struct Writes {
     /// The first write of a run lands on the swayed node, and may have been an assignment or an
     /// increment. It is taken as an assignment; this is the pose if it was an increment.
-    if_incremented: Option<Placement>,
+    if_incremented: Option<TransformParts>,
     driven_ticks: u8,
 }
 
@@ -37,14 +37,14 @@ impl Writes {
 /// The local pose that a bone would have without its constraints.
 #[derive(Clone, Copy, Debug)]
 pub struct OwnPose {
-    placement: Placement,
+    placement: TransformParts,
     matrix: DAffine2,
     /// By phase.
     writes: [Writes; 2],
 }
 
 impl OwnPose {
-    pub fn new(placement: Placement, matrix: DAffine2) -> Self {
+    pub fn new(placement: TransformParts, matrix: DAffine2) -> Self {
         Self {
             placement,
             matrix,
@@ -52,7 +52,7 @@ impl OwnPose {
         }
     }
 
-    pub fn placement(&self) -> &Placement {
+    pub fn placement(&self) -> &TransformParts {
         &self.placement
     }
 
@@ -63,12 +63,12 @@ impl OwnPose {
     /// Takes in a write that changed the node from `before` to `after`, whose matrix is `matrix`.
     pub fn absorb(
         &mut self,
-        before: &Placement,
-        after: &Placement,
+        before: &TransformParts,
+        after: &TransformParts,
         matrix: DAffine2,
         phase: Phase,
     ) {
-        let assigned = |own: Placement| own.follow(before, after, |_, _, after| after);
+        let assigned = |own: TransformParts| own.follow(before, after, |_, _, after| after);
         let own = self.placement;
         let first = || Writes {
             if_incremented: Some(own.follow(before, after, |own, old, new| own + new - old)),

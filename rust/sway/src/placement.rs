@@ -9,14 +9,14 @@ const ROUNDING: f64 = 1e-6;
 
 /// The parts of a `Node2D`'s transform.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Placement {
+pub struct TransformParts {
     pub position: DVec2,
     pub rotation: f64,
     pub scale: DVec2,
     pub skew: f64,
 }
 
-impl Placement {
+impl TransformParts {
     pub const IDENTITY: Self = Self {
         position: DVec2::ZERO,
         rotation: 0.0,

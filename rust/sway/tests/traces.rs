@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use glam::DVec2;
 use serde::Deserialize;
-use tangible_sway::{Constraint, Environment, Link, Placement, Settings, Shape, Tuning};
+use tangible_sway::{Constraint, Environment, Link, Settings, Shape, TransformParts, Tuning};
 
 type Values = HashMap<String, f64>;
 
@@ -54,8 +54,8 @@ struct Frame {
 }
 
 impl Pose {
-    fn over(&self, old: Placement) -> Placement {
-        Placement {
+    fn over(&self, old: TransformParts) -> TransformParts {
+        TransformParts {
             position: self.position.map_or(old.position, DVec2::from),
             rotation: self.rotation.unwrap_or(old.rotation),
             scale: self.scale.map_or(old.scale, DVec2::from),
@@ -91,7 +91,7 @@ fn replay(mut trace: Trace) -> [f64; 2] {
         reference_scale: trace.reference_scale,
         ..Environment::DEFAULT
     };
-    let mut bones: HashMap<&String, (Placement, Link)> = HashMap::new();
+    let mut bones: HashMap<&String, (TransformParts, Link)> = HashMap::new();
     let mut states = vec![Constraint::default(); trace.constraints.len()];
     let mut worst = [0.0_f64; 2];
 
@@ -105,7 +105,7 @@ fn replay(mut trace: Trace) -> [f64; 2] {
         }
         for bone in &trace.bones {
             let parent = bone.parent.as_ref().map(|name| bones[name].1);
-            let first = (bone.pose.over(Placement::IDENTITY), Link::default());
+            let first = (bone.pose.over(TransformParts::IDENTITY), Link::default());
             let (placement, link) = bones.entry(&bone.name).or_insert(first);
             if let Some(pose) = frame.set.get(&bone.name) {
                 *placement = pose.over(*placement);

@@ -12,7 +12,7 @@ impl PhysicsHandSkeleton {
     fn missing_bones(&self) -> Vec<(Joint, BoneSettings)> {
         let taken: Vec<Joint> = bone::below(&self.to_gd().upcast())
             .iter()
-            .filter(|bone| !self.roster.is_supplied(bone))
+            .filter(|bone| !self.bone_table.is_supplied(bone))
             .map(|bone| bone.dyn_bind().joint())
             .collect();
         self.preset()
@@ -28,11 +28,13 @@ impl PhysicsHandSkeleton {
         self.missing_bones()
             .into_iter()
             .map(|(joint, settings)| {
-                self.roster.take_supplied(joint, preset).unwrap_or_else(|| {
-                    let mut node = bone::create(joint, &settings);
-                    node.set_transform(rest[joint].godot());
-                    node
-                })
+                self.bone_table
+                    .take_supplied(joint, preset)
+                    .unwrap_or_else(|| {
+                        let mut node = bone::create(joint, &settings);
+                        node.set_transform(rest[joint].godot());
+                        node
+                    })
             })
             .collect()
     }

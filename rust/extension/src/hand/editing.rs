@@ -32,7 +32,7 @@ impl PhysicsHandSkeleton {
 
     /// One bone's change can alter the warnings and the gizmos of all the others.
     pub(super) fn update_editor(&mut self) {
-        if in_editor() && self.roster.is_stale() {
+        if in_editor() && self.bone_table.is_stale() {
             self.refresh_bones();
             bone::refresh_editor(&mut self.base_mut(), false);
             for mut bone in bone::below(&self.to_gd().upcast()) {
@@ -45,7 +45,7 @@ impl PhysicsHandSkeleton {
     pub(super) fn rest_pose_changed(&mut self) {
         self.appearance_changed();
         if in_editor() && self.base().is_inside_tree() {
-            self.roster.invalidate();
+            self.bone_table.invalidate();
             let (hand, rest) = (self.to_gd(), self.rest_pose());
             let _reentrant = self.base_mut();
             for bone in bone::below(&hand.clone().upcast()) {

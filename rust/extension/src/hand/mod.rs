@@ -2,13 +2,12 @@
 
 mod auto_add;
 pub mod bone;
+mod bone_table;
 mod debug_view;
 mod editing;
 mod model;
 pub mod node_ref;
 mod present;
-mod roster;
-pub mod sanitize;
 mod skeleton;
 mod warnings;
 mod wire;

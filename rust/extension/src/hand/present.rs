@@ -8,9 +8,9 @@ use godot::prelude::*;
 use tangible_hand::{HandPose, Joint};
 
 use super::PhysicsHandSkeleton;
+use super::bone_table::BoneRow;
 use super::debug_view::DebugView;
 use super::model::BAD_OVERRIDES;
-use super::roster::Member;
 use crate::convert::ToEngine;
 use crate::report::{WarnOnce, describe};
 use crate::skin::{HandVisuals, VisualSettings};
@@ -43,7 +43,7 @@ pub struct Display {
 #[derive(Default)]
 pub struct Presenter {
     /// The bones that each tick moves, in tree order.
-    moving: RefCell<Rc<[Member]>>,
+    moving: RefCell<Rc<[BoneRow]>>,
     /// Whether the hand's [`Display`] has anything to update.
     draws: Cell<bool>,
     /// The last solved pose, for bones that begin to move between ticks.
@@ -68,7 +68,7 @@ impl Presenter {
         }
     }
 
-    pub(super) fn set_moving(&self, bones: Rc<[Member]>) {
+    pub(super) fn set_moving(&self, bones: Rc<[BoneRow]>) {
         self.moving.replace(bones);
     }
 }
@@ -83,11 +83,11 @@ impl PhysicsHandSkeleton {
     /// Puts the bones of `joints` in place for a script to have, and keeps them there.
     pub(super) fn hand_out(&mut self, joints: &[Joint]) {
         self.current_members();
-        let bones = self.roster.ask_for(joints);
+        let bones = self.bone_table.ask_for(joints);
         if bones.is_empty() {
             return;
         }
-        self.presenter.set_moving(self.roster.moving());
+        self.presenter.set_moving(self.bone_table.moving());
         if let Some(solved) = self.presenter.solved.get() {
             let _reentrant = self.base_mut();
             place(&bones, &solved);
@@ -141,7 +141,7 @@ impl PhysicsHandSkeleton {
 }
 
 /// `members` is in tree order, so a bone below another is placed after it.
-fn place(members: &[Member], solved: &HandPose) {
+fn place(members: &[BoneRow], solved: &HandPose) {
     let to_hand = solved[Joint::Wrist].inverse();
     for member in members {
         if !member.bone.is_instance_valid() {

@@ -9,12 +9,12 @@ use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 use tangible_hand::{Joint, Side};
 use tangible_solver::{GrabMode, HandSettings, Preset};
 
+use super::bone_table::BoneTable;
 use super::node_ref::NodeRef;
 use super::present::{Display, Presenter};
-use super::roster::Roster;
-use super::sanitize::{self, Checked, between, choice};
 use super::{bone, warnings};
 use crate::simulation;
+use crate::validate::{self, Checked, between, choice};
 
 const PRESETS: [Preset; 3] = [Preset::Articulated, Preset::RigidBodies, Preset::Kinematic];
 const GRAB_MODES: [GrabMode; 3] = [GrabMode::Assisted, GrabMode::Friction, GrabMode::Manual];
@@ -172,7 +172,7 @@ pub struct PhysicsHandSkeleton {
     /// Nodes that the hand passes through.
     pub exceptions: Vec<InstanceId>,
     pub presenter: Rc<Presenter>,
-    pub(super) roster: Roster,
+    pub(super) bone_table: BoneTable,
     pub(super) display: Display,
     base: Base<Node3D>,
 }
@@ -308,7 +308,7 @@ impl PhysicsHandSkeleton {
     #[func]
     fn set_bone_preset(&mut self, value: i64) {
         if store(&mut self.bone_preset, choice(3)(value), "bone_preset") {
-            self.roster.invalidate();
+            self.bone_table.invalidate();
         }
     }
 
@@ -411,7 +411,7 @@ impl PhysicsHandSkeleton {
 }
 
 fn store<T: PartialEq>(field: &mut T, value: Checked<T>, name: &str) -> bool {
-    sanitize::store(field, value, &format!("PhysicsHandSkeleton.{name}"))
+    validate::store(field, value, &format!("PhysicsHandSkeleton.{name}"))
 }
 
 impl PhysicsHandSkeleton {
@@ -460,12 +460,12 @@ impl PhysicsHandSkeleton {
     fn exiting_tree(&mut self) {
         self.end_editing();
         self.clear_display();
-        self.roster.invalidate();
+        self.bone_table.invalidate();
     }
 
     fn exiting_world(&mut self) {
         // The next world's hand is a new one, which has no bones yet.
-        self.roster.invalidate();
+        self.bone_table.invalidate();
         // The guard lets a tracker's handlers call back.
         let node = self.base_mut();
         simulation::leave(node.instance_id());

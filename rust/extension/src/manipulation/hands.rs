@@ -9,10 +9,11 @@ use tangible_interaction::manipulation::Pointer;
 use super::alive;
 use super::approach::{Advance, Approach};
 use super::manipulator::GenericManipulator;
-use super::reach::{Sensor, Touch};
+use super::reach::{GrabPoints, Sensor};
 use super::system::running;
-use crate::claims::{self, Reach};
-use crate::presence::{self, Buttons, HandKey, Presence, Ray, Role};
+use crate::grab::claims::{self, Reach};
+use crate::grab::hand_state::{self, HandKey, HandState, Ray, Role};
+use tangible_hand::gesture::Buttons;
 
 /// Seconds after closing in which a hand still takes what it meets. A fist takes nothing.
 const CATCH_TIME: f32 = 0.15;
@@ -29,8 +30,8 @@ struct View {
     world_scale: f32,
     play_space: Pose,
     /// The tracked wrist, and where that hand takes hold.
-    tracked: Option<(Pose, Touch)>,
-    solved: Option<Touch>,
+    tracked: Option<(Pose, GrabPoints)>,
+    solved: Option<GrabPoints>,
     controller: Option<Buttons>,
     /// Whether its physics hand holds a body.
     full: bool,
@@ -40,7 +41,7 @@ struct View {
 
 impl View {
     /// Also lends the whole tracked hand, which is too large to copy on every tick.
-    fn of(key: HandKey, present: &[Presence]) -> (Self, Option<&HandPose>) {
+    fn of(key: HandKey, present: &[HandState]) -> (Self, Option<&HandPose>) {
         let (mut view, mut tracked) = (Self::default(), None);
         for entry in present.iter().filter(|e| (e.origin, e.side) == key) {
             if tracked.is_none() {
@@ -52,7 +53,7 @@ impl View {
             }
             match &entry.role {
                 Role::Physical(hand) => {
-                    view.solved = view.solved.or(hand.solved.as_ref().map(Touch::of));
+                    view.solved = view.solved.or(hand.solved.as_ref().map(GrabPoints::of));
                     view.full |= hand.held.is_some();
                     view.touching |= hand.touching;
                 }
@@ -62,7 +63,7 @@ impl View {
                 Role::Ray(_) => {}
             }
         }
-        view.tracked = tracked.map(|hand| (hand[Joint::Wrist], Touch::of(hand)));
+        view.tracked = tracked.map(|hand| (hand[Joint::Wrist], GrabPoints::of(hand)));
         (view, tracked)
     }
 
@@ -120,9 +121,9 @@ impl Fingers {
         }
     }
 
-    fn grab_point(&self, touch: Touch, controller: Option<Buttons>) -> Vec3 {
+    fn grab_point(&self, points: GrabPoints, controller: Option<Buttons>) -> Vec3 {
         let pinches = controller.map_or(self.pinch.is_pinching(), |b| b.trigger > b.grip);
-        if pinches { touch.pinch } else { touch.grasp }
+        if pinches { points.pinch } else { points.grasp }
     }
 }
 
@@ -142,7 +143,7 @@ struct Hand {
 }
 
 impl Hand {
-    fn observe(&mut self, present: &[Presence], delta: f32) -> View {
+    fn observe(&mut self, present: &[HandState], delta: f32) -> View {
         let (view, tracked) = View::of(self.key, present);
         let was_closed = self.fingers.closed;
         self.fingers.update(&view, tracked, delta);
@@ -171,7 +172,7 @@ impl Hand {
             .and(self.hovered)
             .and_then(alive::<GenericManipulator>);
         let held = holder.and_then(|holder| holder.bind().claimed);
-        presence::set_carried(self.key, held.or(self.approach.wanted));
+        hand_state::set_carried(self.key, held.or(self.approach.wanted));
     }
 
     fn anticipate(&mut self, view: &View, near: Option<InstanceId>, delta: f32) {
@@ -208,8 +209,8 @@ impl Hand {
     fn seek(&mut self, view: &View, presses: bool, delta: f32) {
         // A hand that closed elsewhere is busy, perhaps with a ray that must not stand down.
         let free = view.tracked.filter(|_| !view.full && self.catch_time > 0.0);
-        let near = free.zip(view.space).and_then(|((_, touch), space)| {
-            (self.sensor).find(space, view.world_scale, touch, view.solved)
+        let near = free.zip(view.space).and_then(|((_, points), space)| {
+            (self.sensor).find(space, view.world_scale, points, view.solved)
         });
         let near = near.filter(|&id| running(id).is_some());
         let aimed_at = view.ray.as_ref().and_then(|ray| ray.object);
@@ -218,15 +219,15 @@ impl Hand {
         let over = near.or(far.filter(|&id| running(id).is_some()));
         // A hand that is over nothing, and was not before, has nothing to tell.
         if over.or(self.hovered).is_some() {
-            presence::set_engaged(self.key, near.is_some());
+            hand_state::set_engaged(self.key, near.is_some());
             self.anticipate(view, near, delta);
             self.hover(over);
         }
 
-        if let (Some((wrist, touch)), Some(_)) = (free, near) {
+        if let (Some((wrist, points)), Some(_)) = (free, near) {
             // A refused hand keeps trying, and so takes over when the other lets go.
             if self.fingers.closed {
-                let point = self.fingers.grab_point(touch, view.controller);
+                let point = self.fingers.grab_point(points, view.controller);
                 let in_wrist = wrist.inverse_transform_point(point) / view.world_scale;
                 self.grab(view, Style::Near { in_wrist }, None);
             }
@@ -264,8 +265,8 @@ impl Hand {
 
 impl Drop for Hand {
     fn drop(&mut self) {
-        presence::set_engaged(self.key, false);
-        presence::set_carried(self.key, None);
+        hand_state::set_engaged(self.key, false);
+        hand_state::set_carried(self.key, None);
     }
 }
 
@@ -277,14 +278,14 @@ pub struct Hands {
 
 impl Hands {
     pub fn update(&mut self, delta: f32) {
-        presence::with_all(|present| present.iter().for_each(|entry| self.meet(entry)));
+        hand_state::with_all(|present| present.iter().for_each(|entry| self.meet(entry)));
         self.ticks_since_survey += 1;
         if self.ticks_since_survey == SURVEY_TICKS {
             self.look_again();
         }
         self.all.retain_mut(|hand| {
             // A hand whose nodes are gone gets one empty view, in which it lets go.
-            let view = presence::with_all(|present| hand.observe(present, delta));
+            let view = hand_state::with_all(|present| hand.observe(present, delta));
             hand.update(&view, delta);
             view.space.is_some()
         });
@@ -298,7 +299,7 @@ impl Hands {
             .for_each(|hand| hand.sensor.look_again());
     }
 
-    fn meet(&mut self, entry: &Presence) {
+    fn meet(&mut self, entry: &HandState) {
         let key = (entry.origin, entry.side);
         if self.all.iter().any(|hand| hand.key == key) {
             return;

@@ -8,7 +8,7 @@ use godot::prelude::*;
 use super::events::{self, Event};
 use super::manipulator::GenericManipulator;
 use super::{alive, subtree};
-use crate::claims::{self, Reach};
+use crate::grab::claims::{self, Reach};
 
 /// Labels, sprites and particles are left out: an overlay would fill their quads.
 const SOLID_CLASSES: [&str; 3] = ["MeshInstance3D", "MultiMeshInstance3D", "CSGShape3D"];

@@ -17,8 +17,8 @@ use super::target::Size;
 use super::{flags, system, warnings};
 use crate::convert::{self, ToEngine, ToGlam};
 use crate::hand::node_ref::NodeRef;
-use crate::hand::sanitize::{between, choice, store};
 use crate::report::{WarnOnce, describe};
+use crate::validate::{between, choice, store};
 
 /// Lets hands and rays move, turn and scale an object.
 ///

@@ -12,9 +12,9 @@ use tangible_hand::gesture::{grasp_point, pinch_point};
 
 use super::manipulator::GenericManipulator;
 use super::{alive, subtree};
-use crate::claims::{self, Reach};
 use crate::convert::{ToEngine, ToGlam};
-use crate::presence::{self, Role};
+use crate::grab::claims::{self, Reach};
+use crate::grab::hand_state::{self, Role};
 use crate::queries::await_shape;
 
 /// Meters from the pinch point and from the grasp point.
@@ -36,12 +36,12 @@ const ENCLOSURE_RADIUS: f32 = 2.0;
 
 /// The two places where a hand takes hold.
 #[derive(Clone, Copy)]
-pub struct Touch {
+pub struct GrabPoints {
     pub pinch: Vec3,
     pub grasp: Vec3,
 }
 
-impl Touch {
+impl GrabPoints {
     pub fn of(hand: &HandPose) -> Self {
         Self {
             pinch: pinch_point(hand),
@@ -79,8 +79,8 @@ impl Sensor {
         &mut self,
         space: Rid,
         world_scale: f32,
-        tracked: Touch,
-        solved: Option<Touch>,
+        tracked: GrabPoints,
+        solved: Option<GrabPoints>,
     ) -> Option<InstanceId> {
         let trail = solved.map_or(0.0, |hand| hand.grasp.distance(tracked.grasp)) / world_scale;
         let (tracked, solved) = match solved {
@@ -95,11 +95,11 @@ impl Sensor {
         }
 
         let space = &mut PhysicsServer3D::singleton().space_get_direct_state(space)?;
-        let touches = || solved.into_iter().chain([tracked]);
+        let all_points = || solved.into_iter().chain([tracked]);
         if due {
             self.surveyed_at = Some(tracked.grasp);
             let radius = SURVEY_RADIUS * world_scale;
-            let hits = touches().flat_map(|touch| self.overlap(space, touch.grasp, radius));
+            let hits = all_points().flat_map(|points| self.overlap(space, points.grasp, radius));
             self.nearby = hits.collect();
         }
         if self.nearby.is_empty() {
@@ -107,8 +107,8 @@ impl Sensor {
         }
 
         let unit = world_scale * if before.is_some() { HOVER_MARGIN } else { 1.0 };
-        let pinches = touches().map(|touch| (touch.pinch, PINCH_RADIUS));
-        let mut probes = pinches.chain(touches().map(|touch| (touch.grasp, GRASP_RADIUS)));
+        let pinches = all_points().map(|points| (points.pinch, PINCH_RADIUS));
+        let mut probes = pinches.chain(all_points().map(|points| (points.grasp, GRASP_RADIUS)));
         let touched =
             probes.find_map(|(center, radius)| self.nearest(space, center, radius * unit));
         let hit = touched.or_else(|| {
@@ -153,7 +153,7 @@ impl Sensor {
         let probe = self.probe.get_or_insert_with(Probe::new);
         probe.place(center, radius);
 
-        let (mut hits, mut seen) = (Vec::new(), twins());
+        let (mut hits, mut seen) = (Vec::new(), query_proxies());
         for _ in 0..PAGES {
             let page = probe.overlaps(space, &seen);
             for result in page.iter_shared() {
@@ -223,16 +223,16 @@ fn field<T: FromGodot>(result: &VarDictionary, key: &str) -> Option<T> {
 }
 
 /// The bodies by which queries see the physics hands.
-fn twins() -> Vec<Rid> {
-    let mut twins = Vec::new();
-    presence::with_all(|present| {
+fn query_proxies() -> Vec<Rid> {
+    let mut query_proxies = Vec::new();
+    hand_state::with_all(|present| {
         for entry in present {
             if let Role::Physical(hand) = &entry.role {
-                twins.extend_from_slice(&hand.twins);
+                query_proxies.extend_from_slice(&hand.query_proxies);
             }
         }
     });
-    twins
+    query_proxies
 }
 
 fn claimed(result: &VarDictionary, body: Rid) -> Option<Hit> {
@@ -272,7 +272,7 @@ fn encloses(
 ) -> bool {
     let mut query = PhysicsRayQueryParameters3D::new_gd();
     query.set_hit_back_faces(false);
-    let mut others = Array::from(twins().as_slice());
+    let mut others = Array::from(query_proxies().as_slice());
     let mut front_face = |from: Vec3, to: Vec3| {
         query.set_from(from.godot());
         query.set_to(to.godot());

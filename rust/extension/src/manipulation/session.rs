@@ -10,7 +10,7 @@ use super::events::{self, Event};
 use super::manipulator::GenericManipulator;
 use super::target::{HeldTarget, Write};
 use super::{alive, system};
-use crate::presence::{self, Role};
+use crate::grab::hand_state::{self, Role};
 use crate::report::describe;
 
 pub struct Session {
@@ -196,7 +196,7 @@ impl GenericManipulator {
 }
 
 fn is_held_physically(target: &Gd<Node3D>) -> bool {
-    presence::with_all(|present| {
+    hand_state::with_all(|present| {
         let mut held = present.iter().filter_map(|entry| match &entry.role {
             Role::Physical(hand) => alive::<Node3D>(hand.held?),
             Role::Ray(_) => None,

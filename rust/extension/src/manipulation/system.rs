@@ -10,8 +10,8 @@ use godot::prelude::*;
 use super::hands::Hands;
 use super::manipulator::GenericManipulator;
 use super::{alive, events, highlight, warnings};
-use crate::claims::{self, Claim};
-use crate::presence;
+use crate::grab::claims::{self, Claim};
+use crate::grab::hand_state;
 use crate::schedule::{self, Phase};
 
 #[derive(Default)]
@@ -113,7 +113,7 @@ fn tick(delta: f32) -> bool {
             !system.newcomers.is_empty(),
         )
     });
-    if any_new && presence::with_all(|present| !present.is_empty()) {
+    if any_new && hand_state::with_all(|present| !present.is_empty()) {
         for id in SYSTEM.with_borrow_mut(|system| std::mem::take(&mut system.newcomers)) {
             hands.look_again();
             warnings::report_missing_collider(id);

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use godot::meta::shape::GodotShape;
 use godot::prelude::*;
 
-use crate::report;
+use crate::validate::{between, store};
 
 pub struct Bounded {
     property: &'static str,
@@ -43,7 +43,8 @@ impl Var for Bounded {
     }
 
     fn var_set(field: &mut Self, value: f32) {
-        report::set_clamped(&mut field.value, value, field.range.clone(), field.property);
+        let checked = between(*field.range.start(), *field.range.end())(value);
+        store(&mut field.value, checked, field.property);
     }
 
     fn var_pub_get(field: &Self) -> f32 {

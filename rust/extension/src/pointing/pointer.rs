@@ -14,7 +14,7 @@ use super::search::{Detail, Nearby, Search};
 use super::target::{Listener, Picking, Target};
 use super::teleport::Jump;
 use super::visuals::Cue;
-use crate::presence::{self, Presence, Ray, Role};
+use crate::grab::hand_state::{self, HandState, Ray, Role};
 
 #[derive(Default)]
 pub struct Pointer {
@@ -43,7 +43,7 @@ impl Pointer {
         }
         let world = node.get_world_3d().filter(|_| node.can_process());
         let (Some(side), Some(world)) = (settings.side, world) else {
-            presence::withdraw(node.instance_id());
+            hand_state::withdraw(node.instance_id());
             return self.stop();
         };
         let player = Player::find(&node, &settings, side);
@@ -113,7 +113,10 @@ impl Pointer {
         let Some(state) = world.get_direct_space_state() else {
             return self.let_go();
         };
-        let twins = player.twins.iter().flat_map(|twins| twins.iter().copied());
+        let query_proxies = player
+            .query_proxies
+            .iter()
+            .flat_map(|query_proxies| query_proxies.iter().copied());
         let mut search = Search {
             node,
             settings,
@@ -121,7 +124,9 @@ impl Pointer {
             reading,
             panels: &self.panels,
             picking: &self.picking,
-            casts: self.queries.begin(state, twins.chain(player_body(player))),
+            casts: self
+                .queries
+                .begin(state, query_proxies.chain(player_body(player))),
         };
 
         self.status.landing = None;
@@ -182,7 +187,7 @@ impl Pointer {
         let wrist = reading.map(|reading| reading.hand[Joint::Wrist].rotation);
         let hit = self.focus.hit();
         let object = hit.filter(|hit| hit.target.listener == Listener::Object);
-        presence::publish(Presence {
+        hand_state::publish(HandState {
             node,
             side: player.side,
             origin: player.origin.as_ref().map(Gd::instance_id),

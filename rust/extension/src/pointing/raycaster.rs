@@ -15,9 +15,9 @@ use super::target::Target;
 use super::teleport::{Landing, TeleportSettings};
 use super::visuals::Look;
 use crate::convert::ToEngine;
-use crate::hand::sanitize::{Checked, store};
 use crate::hand::{NodeRef, PhysicsHandSkeleton};
 use crate::tracking::find_origin;
+use crate::validate::{Checked, store};
 
 /// The properties, as one tick reads them.
 pub struct Settings {

@@ -10,9 +10,10 @@ use tangible_interaction::pointing::{Aim, Fingertip, Selection, Selector, Stabil
 
 use super::raycaster::Settings;
 use crate::convert::{self, ToGlam};
-use crate::presence::{self, Buttons, Role};
+use crate::grab::hand_state::{self, Role};
 use crate::report::{self, WarnOnce};
 use crate::tracking::{HandInput, HandSample, PlaySpace, find_origin};
+use tangible_hand::gesture::Buttons;
 
 /// Who the hand belongs to, whether it is tracked or not.
 pub struct Player {
@@ -21,7 +22,7 @@ pub struct Player {
     pub space: PlaySpace,
     pub physics_root: Option<Gd<Node3D>>,
     pub physics_hand: Option<InstanceId>,
-    pub twins: Option<Rc<[Rid]>>,
+    pub query_proxies: Option<Rc<[Rid]>>,
     /// The hand touches or holds something, so a pinch is meant for that.
     pub busy: bool,
     /// The physics hand's index tip and its radius.
@@ -38,11 +39,11 @@ impl Player {
             origin: origin.map(Gd::upcast),
             physics_root: settings.physics_root.clone(),
             physics_hand: settings.hand,
-            twins: None,
-            busy: presence::is_engaged(key),
+            query_proxies: None,
+            busy: hand_state::is_engaged(key),
             solved_tip: None,
         };
-        presence::with_all(|all| {
+        hand_state::with_all(|all| {
             let own = all.iter().find_map(|entry| {
                 let same_hand = (entry.origin, entry.side) == key;
                 let chosen = settings.hand.map_or(same_hand, |hand| hand == entry.node);
@@ -57,7 +58,7 @@ impl Player {
             let root = || Gd::try_from_instance_id(hand.physics_root?).ok();
             player.physics_hand = Some(id);
             player.physics_root = player.physics_root.take().or_else(root);
-            player.twins = Some(hand.twins.clone());
+            player.query_proxies = Some(hand.query_proxies.clone());
             player.busy |= hand.touching || hand.held.is_some();
             player.solved_tip = hand.solved.as_ref().map(tip);
         });
@@ -82,7 +83,7 @@ pub struct Reading {
 }
 
 #[derive(PartialEq)]
-struct Source {
+struct Device {
     side: Side,
     tracker: StringName,
     controller: bool,
@@ -91,7 +92,7 @@ struct Source {
 #[derive(Default)]
 pub struct Reader {
     input: HandInput,
-    source: Option<Source>,
+    source: Option<Device>,
     stabilizer: Stabilizer,
     selector: Selector,
     headless: WarnOnce,
@@ -113,7 +114,7 @@ impl Reader {
         let sample = self
             .input
             .read(player.side, &settings.tracker, true, delta)?;
-        self.source = Some(Source {
+        self.source = Some(Device {
             side: player.side,
             tracker: settings.tracker.clone(),
             controller: sample.controller.is_some(),

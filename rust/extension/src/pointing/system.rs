@@ -12,10 +12,10 @@ use super::raycaster::HandRaycaster;
 use super::teleport::Jump;
 use super::visuals::Visuals;
 use crate::convert::ToEngine;
-use crate::presence;
+use crate::grab::hand_state;
 use crate::schedule::{self, Phase};
 
-struct Member {
+struct RayEntry {
     id: InstanceId,
     pointer: Pointer,
     visuals: Visuals,
@@ -23,7 +23,7 @@ struct Member {
     gone: bool,
 }
 
-impl Member {
+impl RayEntry {
     fn node(&self) -> Option<Gd<HandRaycaster>> {
         Gd::try_from_instance_id(self.id).ok()
     }
@@ -31,7 +31,7 @@ impl Member {
 
 #[derive(Default)]
 struct System {
-    members: Vec<Member>,
+    members: Vec<RayEntry>,
     faces: Vec<PanelFace>,
     delivery: Delivery,
 }
@@ -48,7 +48,7 @@ pub fn enlist(raycaster: InstanceId) {
 }
 
 pub fn dismiss(raycaster: InstanceId) {
-    presence::withdraw(raycaster);
+    hand_state::withdraw(raycaster);
     note(raycaster, false);
 }
 
@@ -84,7 +84,7 @@ impl System {
                     member.pointer.stop();
                     member.gone = !entered;
                 }
-                None => self.members.push(Member {
+                None => self.members.push(RayEntry {
                     id,
                     pointer: Pointer::default(),
                     visuals: Visuals::default(),

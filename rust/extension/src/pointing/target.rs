@@ -3,7 +3,7 @@
 use godot::classes::CollisionObject3D;
 use godot::prelude::*;
 
-use crate::claims::{self, Reach};
+use crate::grab::claims::{self, Reach};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Target {

@@ -5,9 +5,9 @@ use std::rc::Rc;
 use glam::Vec3;
 use godot::classes::{ProjectSettings, Skeleton3D};
 use godot::prelude::*;
-use tangible_solver::{ActorId, Layout, Other, Ragdoll, World};
+use tangible_solver::{ActorId, ContactChange, ContactTracker, Layout, Other, Ragdoll, World};
 
-use super::contacts::{self, Contacts};
+use super::contacts;
 use super::model::Model;
 use super::posing::{Posing, Solved};
 use super::{GhostRagdoll, warnings};
@@ -17,7 +17,7 @@ use crate::report::{WarnOnce, describe, instability};
 use crate::simulation::{Member, Needs, Report, Surroundings};
 use crate::skin::Pace;
 
-pub fn recruit(node: InstanceId, world: &mut World) -> Box<dyn Member> {
+pub fn factory(node: InstanceId, world: &mut World) -> Box<dyn Member> {
     let mut ragdoll = Ragdoll::new(world);
     let setting = |name: &str| ProjectSettings::singleton().get_setting(name);
     if let Ok(pull) = setting("physics/3d/default_gravity").try_to::<f32>()
@@ -35,7 +35,7 @@ pub fn recruit(node: InstanceId, world: &mut World) -> Box<dyn Member> {
         recovered: false,
         interpolated: false,
         pace: Pace::default(),
-        contacts: Contacts::default(),
+        contacts: ContactTracker::new(contacts::LINGER),
         debug_view: None,
         fault: WarnOnce::default(),
         instability: WarnOnce::default(),
@@ -54,7 +54,7 @@ pub struct RagdollMember {
     /// Whether Godot draws the skeleton between ticks.
     interpolated: bool,
     pace: Pace,
-    contacts: Contacts,
+    contacts: ContactTracker<InstanceId>,
     debug_view: Option<DebugView>,
     fault: WarnOnce,
     instability: WarnOnce,
@@ -133,9 +133,10 @@ impl RagdollMember {
         else {
             return;
         };
-        let touches = self.ragdoll.contacts(world).into_iter();
-        let contacts: Vec<(Vec3, Vec3)> = touches
-            .map(|(.., touch)| (touch.point, touch.normal))
+        let contacts: Vec<(Vec3, Vec3)> = self
+            .ragdoll
+            .contacts(world)
+            .map(|contact| (contact.point, contact.normal))
             .collect();
         let colliders: Vec<_> = actor.capsules().collect();
         let outlines = HandView {
@@ -206,7 +207,7 @@ impl Member for RagdollMember {
     fn finish(&mut self, world: &mut World, surroundings: &Surroundings, dt: f32) -> Report {
         let excepted = world.actor_ids().filter(|actor| {
             surroundings
-                .node(Other::Actor(*actor))
+                .node(Other::Bone(*actor, 0))
                 .is_some_and(|node| self.is_excepted(node))
         });
         let excepted: Vec<ActorId> = excepted.collect();
@@ -230,10 +231,19 @@ impl Member for RagdollMember {
             self.instability.warn(|| instability(&node));
         }
 
-        let touches = self.ragdoll.contacts(world).into_iter();
-        let touches = touches
-            .filter_map(|(other, bone, touch)| Some((surroundings.node(other)?, bone, touch)));
-        let changes = self.contacts.update(touches.collect(), dt);
+        let by_node = self
+            .ragdoll
+            .contacts(world)
+            .filter_map(|contact| Some((surroundings.node(contact.other)?, contact)));
+        let changes = self.contacts.update(by_node, None, dt).into_iter();
+        let changes = changes
+            .map(|change| match &change {
+                ContactChange::Started(_, contact) => {
+                    (change, self.ragdoll.bone_of(world, contact))
+                }
+                ContactChange::Ended(_) => (change, None),
+            })
+            .collect();
         let (node, recovered, solved) = (self.node, self.recovered, self.layout.is_some());
         Box::new(move || {
             contacts::emit(node, changes);
@@ -254,6 +264,7 @@ impl Member for RagdollMember {
     fn switch_off(&mut self, world: &mut World, _: &Surroundings) -> Report {
         self.stop(world);
         let (node, changes) = (self.node, self.contacts.end_all());
+        let changes = changes.into_iter().map(|end| (end, None)).collect();
         Box::new(move || contacts::emit(node, changes))
     }
 

@@ -39,12 +39,12 @@ fn identity(skeleton: &Gd<Skeleton3D>) -> Identity {
 impl Model {
     pub fn new(skeleton: &Gd<Skeleton3D>) -> Self {
         let bones = (0..)
-            .zip(read_flesh(skeleton))
-            .map(|(bone, flesh)| FigureBone {
+            .zip(read_vertices(skeleton))
+            .map(|(bone, vertices)| FigureBone {
                 name: skeleton.get_bone_name(bone).to_string(),
                 parent: usize::try_from(skeleton.get_bone_parent(bone)).ok(),
                 rest: skeleton.get_bone_global_rest(bone).glam(),
-                flesh,
+                vertices,
             });
         Self {
             figure: Rc::new(Figure::new(bones.collect())),
@@ -100,26 +100,26 @@ impl Model {
 }
 
 /// For each bone, the vertices that it carries, in its own space.
-fn read_flesh(skeleton: &Gd<Skeleton3D>) -> Vec<Vec<Vec3>> {
-    let mut flesh = vec![Vec::new(); skeleton.get_bone_count() as usize];
+fn read_vertices(skeleton: &Gd<Skeleton3D>) -> Vec<Vec<Vec3>> {
+    let mut vertices = vec![Vec::new(); skeleton.get_bone_count() as usize];
     for mesh in skin::skinned_meshes(skeleton) {
-        skin::collect_vertices(&mesh, skeleton, &mut flesh);
+        skin::collect_vertices(&mesh, skeleton, &mut vertices);
     }
-    if flesh.iter().any(|points| !points.is_empty()) {
-        return flesh;
+    if vertices.iter().any(|points| !points.is_empty()) {
+        return vertices;
     }
     for child in skeleton.get_children().iter_shared() {
         if let Ok(attachment) = child.try_cast::<BoneAttachment3D>()
-            && let Some(points) = flesh.get_mut(attachment.get_bone_idx() as usize)
+            && let Some(points) = vertices.get_mut(attachment.get_bone_idx() as usize)
         {
             collect_attached(&attachment.upcast(), Transform3D::IDENTITY, points);
         }
     }
-    // A puppet has parts on most of its bones. A few are props, and say nothing of the figure.
-    if 2 * flesh.iter().filter(|points| !points.is_empty()).count() <= flesh.len() {
-        flesh.iter_mut().for_each(Vec::clear);
+    // A mannequin has parts on most of its bones. A few are props, and say nothing of the figure.
+    if 2 * vertices.iter().filter(|points| !points.is_empty()).count() <= vertices.len() {
+        vertices.iter_mut().for_each(Vec::clear);
     }
-    flesh
+    vertices
 }
 
 fn collect_attached(node: &Gd<Node3D>, to_bone: Transform3D, points: &mut Vec<Vec3>) {

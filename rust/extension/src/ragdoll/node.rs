@@ -13,8 +13,8 @@ use super::warnings;
 use crate::convert::{self, ToEngine, ToGlam};
 use crate::hand::NodeRef;
 use crate::hand::bone::refresh_editor;
-use crate::report::set_clamped;
 use crate::simulation;
+use crate::validate::{between, store};
 
 /// Makes any [Skeleton3D] physical: it follows its animation with limited force.
 ///
@@ -211,35 +211,36 @@ impl GhostRagdoll {
 
     #[func]
     fn set_strength(&mut self, value: f32) {
-        set_clamped(
+        store(
             &mut self.strength,
-            value,
-            0.0..=1e6,
+            between(0.0, 1e6)(value),
             "GhostRagdoll.strength",
         );
     }
 
     #[func]
     fn set_mass(&mut self, value: f32) {
-        set_clamped(&mut self.mass, value, 0.1..=1e4, "GhostRagdoll.mass");
+        store(
+            &mut self.mass,
+            between(0.1, 1e4)(value),
+            "GhostRagdoll.mass",
+        );
     }
 
     #[func]
     fn set_friction(&mut self, value: f32) {
-        set_clamped(
+        store(
             &mut self.friction,
-            value,
-            0.0..=10.0,
+            between(0.0, 10.0)(value),
             "GhostRagdoll.friction",
         );
     }
 
     #[func]
     fn set_stuck_distance(&mut self, value: f32) {
-        set_clamped(
+        store(
             &mut self.stuck_distance,
-            value,
-            0.0..=1e6,
+            between(0.0, 1e6)(value),
             "GhostRagdoll.stuck_distance",
         );
     }
@@ -252,10 +253,9 @@ impl GhostRagdoll {
 
     #[func]
     fn set_root_mass(&mut self, value: f32) {
-        set_clamped(
+        store(
             &mut self.root_mass,
-            value,
-            0.1..=1e6,
+            between(0.1, 1e6)(value),
             "GhostRagdoll.root_mass",
         );
     }
@@ -331,7 +331,7 @@ impl INode3D for GhostRagdoll {
     fn on_notification(&mut self, what: Node3DNotification) {
         match what {
             Node3DNotification::ENTER_WORLD => {
-                simulation::join(self.base().instance_id(), member::recruit)
+                simulation::join(self.base().instance_id(), member::factory)
             }
             Node3DNotification::EXIT_WORLD => simulation::leave(self.base().instance_id()),
             _ => {}

@@ -7,9 +7,10 @@ use tangible_hand::{HandPose, Pose, Side};
 
 use super::files::{self, LastError};
 use super::in_editor;
-use super::source::{self, Offer, Source, Trackers, refresh};
-use crate::report::{describe, set_clamped};
+use super::source::{self, Offer, TrackerSource, Trackers, refresh};
+use crate::report::describe;
 use crate::tracking::openxr_is_running;
+use crate::validate::{between, store};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum State {
@@ -237,7 +238,11 @@ impl HandReplayer {
     /// Sets [member speed].
     #[func]
     fn set_speed(&mut self, speed: f32) {
-        set_clamped(&mut self.speed, speed, 0.0..=100.0, "HandReplayer.speed");
+        store(
+            &mut self.speed,
+            between(0.0, 100.0)(speed),
+            "HandReplayer.speed",
+        );
     }
 }
 
@@ -287,7 +292,7 @@ impl HandReplayer {
     }
 }
 
-impl Source for HandReplayer {
+impl TrackerSource for HandReplayer {
     fn trackers(&self) -> &Trackers {
         &self.trackers
     }

@@ -26,7 +26,7 @@ pub struct Trackers {
     pub in_tree: bool,
 }
 
-pub trait Source: GodotClass + Bounds<Declarer = DeclUser> {
+pub trait TrackerSource: GodotClass + Bounds<Declarer = DeclUser> {
     fn trackers(&self) -> &Trackers;
 
     fn hand(&self, side: Side) -> Offer<HandPose>;
@@ -41,7 +41,7 @@ pub trait Source: GodotClass + Bounds<Declarer = DeclUser> {
 
 /// Brings the trackers up to date. Each step runs user code, which may stop or free the source,
 /// so each asks it anew. The source may be gone when this returns.
-pub fn refresh<S: Source>(this: &Gd<S>) {
+pub fn refresh<S: TrackerSource>(this: &Gd<S>) {
     for side in Side::BOTH {
         if this.is_instance_valid() {
             refresh_hand(this, side);
@@ -60,7 +60,7 @@ pub fn refresh<S: Source>(this: &Gd<S>) {
     }
 }
 
-pub fn refresh_hand<S: Source>(this: &Gd<S>, side: Side) {
+pub fn refresh_hand<S: TrackerSource>(this: &Gd<S>, side: Side) {
     let source = this.bind();
     let (hand, offer) = (
         source.trackers().hands[side as usize].clone(),
@@ -77,6 +77,6 @@ pub fn refresh_hand<S: Source>(this: &Gd<S>, side: Side) {
     }
 }
 
-fn is_live(source: &impl Source) -> bool {
+fn is_live(source: &impl TrackerSource) -> bool {
     source.trackers().in_tree && !super::in_editor()
 }

@@ -7,14 +7,14 @@ use godot::prelude::*;
 use tangible_solver::{ActorId, BodyId, Other, World};
 
 use super::mirror::Mirror;
-use super::stage::Cast;
+use super::stage::ActorMap;
 
 /// Work that runs user code: it moves nodes, writes trackers and emits signals. It is called once
 /// no borrow is held, and its node may have been freed by then.
 pub type Report = Box<dyn FnOnce()>;
 
 /// Makes the member for a node.
-pub type Recruit = fn(InstanceId, &mut World) -> Box<dyn Member>;
+pub type Factory = fn(InstanceId, &mut World) -> Box<dyn Member>;
 
 /// What a member asks of Godot's world in one tick.
 #[derive(Default)]
@@ -53,9 +53,9 @@ pub trait Member: Any {
 /// Translates the solver's names to nodes, and back.
 pub struct Surroundings<'a> {
     pub(super) mirror: &'a Mirror,
-    pub(super) cast: &'a Cast,
+    pub(super) actor_map: &'a ActorMap,
     /// The bodies by which Godot's queries see the member.
-    pub twins: Rc<[Rid]>,
+    pub query_proxies: Rc<[Rid]>,
 }
 
 impl Surroundings<'_> {
@@ -63,7 +63,7 @@ impl Surroundings<'_> {
     pub fn node(&self, other: Other) -> Option<InstanceId> {
         match other {
             Other::Body(body) => self.mirror.node(body),
-            Other::Actor(actor) => self.cast.get(&actor).copied(),
+            Other::Bone(actor, _) => self.actor_map.get(&actor).copied(),
         }
     }
 

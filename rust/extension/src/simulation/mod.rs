@@ -4,8 +4,8 @@ mod hand;
 mod member;
 mod mirror;
 mod monitors;
+mod query_proxies;
 mod stage;
-mod twins;
 
 use std::any::Any;
 use std::cell::{Cell, RefCell};
@@ -15,7 +15,7 @@ use godot::prelude::*;
 use tangible_solver::World;
 
 pub use hand::new_hand;
-pub use member::{Member, Needs, Recruit, Report, Surroundings};
+pub use member::{Factory, Member, Needs, Report, Surroundings};
 pub use mirror::convert_shape;
 use stage::Stage;
 
@@ -24,17 +24,17 @@ use crate::schedule::{self, Phase};
 thread_local! {
     static STAGES: RefCell<Vec<Stage>> = RefCell::default();
     /// Apart from the stages, since nodes can enter the tree while those are borrowed.
-    static ARRIVALS: RefCell<Vec<(InstanceId, Recruit)>> = RefCell::default();
+    static ARRIVALS: RefCell<Vec<(InstanceId, Factory)>> = RefCell::default();
     /// Whether a node has left its world since the last tick.
     static HAS_DEPARTURES: Cell<bool> = const { Cell::new(false) };
 }
 
 /// Simulates the node from the next tick on, until it leaves the world that it has entered.
-pub fn join(node: InstanceId, recruit: Recruit) {
+pub fn join(node: InstanceId, factory: Factory) {
     if godot::classes::Engine::singleton().is_editor_hint() {
         return;
     }
-    ARRIVALS.with_borrow_mut(|arrivals| arrivals.push((node, recruit)));
+    ARRIVALS.with_borrow_mut(|arrivals| arrivals.push((node, factory)));
     mirror::start_watching();
     monitors::register();
     schedule::wake(Phase::Simulate, tick);
@@ -87,8 +87,8 @@ fn tick(dt: f32) -> bool {
             }
             stages.retain(|stage| !stage.is_empty());
         }
-        for (node, recruit) in arrivals {
-            admit(stages, node, recruit);
+        for (node, factory) in arrivals {
+            admit(stages, node, factory);
         }
         mirror::catch_up();
         for stage in stages.iter_mut() {
@@ -104,7 +104,7 @@ fn tick(dt: f32) -> bool {
     busy.unwrap_or(true)
 }
 
-fn admit(stages: &mut Vec<Stage>, node: InstanceId, recruit: Recruit) {
+fn admit(stages: &mut Vec<Stage>, node: InstanceId, factory: Factory) {
     let Ok(node) = Gd::<Node3D>::try_from_instance_id(node) else {
         return;
     };
@@ -115,6 +115,6 @@ fn admit(stages: &mut Vec<Stage>, node: InstanceId, recruit: Recruit) {
         stages.push(Stage::new(space));
     }
     if let Some(stage) = stages.iter_mut().find(|stage| stage.space() == space) {
-        stage.admit(node, recruit);
+        stage.admit(node, factory);
     }
 }

@@ -6,29 +6,29 @@ use godot::classes::Engine;
 use godot::prelude::*;
 use tangible_solver::{ActorId, World};
 
-use super::member::{Member, Needs, Recruit, Report, Surroundings};
+use super::member::{Factory, Member, Needs, Report, Surroundings};
 use super::mirror::{Mirror, Visitor};
 use super::monitors::Counts;
-use super::twins::Twins;
+use super::query_proxies::QueryProxies;
 use crate::convert::ToGlam;
 
 /// The node of each actor.
-pub type Cast = BTreeMap<ActorId, InstanceId>;
+pub type ActorMap = BTreeMap<ActorId, InstanceId>;
 
 pub struct Stage {
     world: World,
     mirror: Mirror,
-    seats: Vec<Seat>,
-    cast: Cast,
+    entries: Vec<Entry>,
+    actor_map: ActorMap,
     /// Godot's number of the last tick that ran here.
     last_tick: u64,
 }
 
-struct Seat {
+struct Entry {
     /// It may have been freed.
     node: Gd<Node3D>,
     member: Box<dyn Member>,
-    twins: Twins,
+    query_proxies: QueryProxies,
     /// None while the node cannot process.
     needs: Option<Needs>,
     /// Whether the member has been aimed since it was last switched off. A pause keeps this.
@@ -44,18 +44,18 @@ pub fn space_of(node: &Gd<Node3D>) -> Option<Rid> {
     Some(in_tree(node)?.get_world_3d()?.get_space())
 }
 
-impl Seat {
+impl Entry {
     fn lend<'a>(
         &'a mut self,
         mirror: &'a Mirror,
-        cast: &'a Cast,
+        actor_map: &'a ActorMap,
     ) -> (&'a mut dyn Member, Surroundings<'a>) {
         (
             &mut *self.member,
             Surroundings {
                 mirror,
-                cast,
-                twins: self.twins.bodies(),
+                actor_map,
+                query_proxies: self.query_proxies.bodies(),
             },
         )
     }
@@ -74,8 +74,8 @@ impl Stage {
         Self {
             world: World::default(),
             mirror: Mirror::new(space),
-            seats: Vec::new(),
-            cast: Cast::new(),
+            entries: Vec::new(),
+            actor_map: ActorMap::new(),
             last_tick: 0,
         }
     }
@@ -85,7 +85,7 @@ impl Stage {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.seats.is_empty()
+        self.entries.is_empty()
     }
 
     pub fn add_counts(&self, to: &mut Counts) {
@@ -93,55 +93,55 @@ impl Stage {
         to.bone_substeps += self.world.bone_substeps();
     }
 
-    pub fn admit(&mut self, node: Gd<Node3D>, recruit: Recruit) {
+    pub fn admit(&mut self, node: Gd<Node3D>, factory: Factory) {
         let id = node.instance_id();
-        if let Some(seat) = self.seats.iter_mut().find(|seat| seat.is_for(id)) {
-            return seat.member.interrupt();
+        if let Some(entry) = self.entries.iter_mut().find(|entry| entry.is_for(id)) {
+            return entry.member.interrupt();
         }
-        let member = recruit(id, &mut self.world);
-        self.cast.insert(member.actor(), id);
-        self.seats.push(Seat {
+        let member = factory(id, &mut self.world);
+        self.actor_map.insert(member.actor(), id);
+        self.entries.push(Entry {
             node,
             member,
-            twins: Twins::new(id),
+            query_proxies: QueryProxies::new(id),
             needs: None,
             is_on: false,
         });
     }
 
     pub fn hide(&mut self, node: InstanceId) -> Option<Report> {
-        let seat = self.seats.iter_mut().find(|seat| seat.is_for(node))?;
-        seat.twins.clear();
-        Some(seat.member.hide())
+        let entry = self.entries.iter_mut().find(|entry| entry.is_for(node))?;
+        entry.query_proxies.clear();
+        Some(entry.member.hide())
     }
 
     pub fn lend(
         &mut self,
         node: InstanceId,
     ) -> Option<(&mut dyn Member, &mut World, Surroundings<'_>)> {
-        let seat = self.seats.iter_mut().find(|seat| seat.is_for(node))?;
-        let (member, surroundings) = seat.lend(&self.mirror, &self.cast);
+        let entry = self.entries.iter_mut().find(|entry| entry.is_for(node))?;
+        let (member, surroundings) = entry.lend(&self.mirror, &self.actor_map);
         Some((member, &mut self.world, surroundings))
     }
 
     pub fn dismiss_absent(&mut self, reports: &mut Vec<Report>) {
         let space = Some(self.space());
-        for mut seat in self
-            .seats
-            .extract_if(.., |seat| space_of(&seat.node) != space)
+        for mut entry in self
+            .entries
+            .extract_if(.., |entry| space_of(&entry.node) != space)
         {
-            let (member, surroundings) = seat.lend(&self.mirror, &self.cast);
+            let (member, surroundings) = entry.lend(&self.mirror, &self.actor_map);
             reports.push(member.switch_off(&mut self.world, &surroundings));
             reports.push(member.hide());
             let actor = member.actor();
             self.world.remove_actor(actor);
-            self.cast.remove(&actor);
+            self.actor_map.remove(&actor);
         }
     }
 
     pub fn tick(&mut self, dt: f32, reports: &mut Vec<Report>) {
         // In a pause everything keeps its state, and hands keep what they hold.
-        let Some(first) = self.seats.iter().find_map(Seat::running_node) else {
+        let Some(first) = self.entries.iter().find_map(Entry::running_node) else {
             return;
         };
         let (player, paused) = (
@@ -150,9 +150,9 @@ impl Stage {
         );
         let tick = Engine::singleton().get_physics_frames();
         if std::mem::replace(&mut self.last_tick, tick) + 1 != tick {
-            self.seats
+            self.entries
                 .iter_mut()
-                .for_each(|seat| seat.member.interrupt());
+                .for_each(|entry| entry.member.interrupt());
         }
         if player.is_finite() {
             self.world.recenter(player);
@@ -160,50 +160,55 @@ impl Stage {
         self.aim(paused, dt, reports);
 
         let visitors: Vec<Visitor> = self
-            .seats
+            .entries
             .iter()
-            .filter_map(|seat| {
+            .filter_map(|entry| {
                 Some(Visitor {
-                    actor: seat.member.actor(),
-                    needs: seat.needs.as_ref()?,
-                    twins: seat.twins.bodies(),
+                    actor: entry.member.actor(),
+                    needs: entry.needs.as_ref()?,
+                    query_proxies: entry.query_proxies.bodies(),
                 })
             })
             .collect();
         self.mirror.refresh(&mut self.world, &visitors, paused, dt);
-        for seat in self.seats.iter_mut().filter(|seat| seat.needs.is_some()) {
-            seat.member.prepare(&mut self.world, dt);
+        for entry in self
+            .entries
+            .iter_mut()
+            .filter(|entry| entry.needs.is_some())
+        {
+            entry.member.prepare(&mut self.world, dt);
         }
         self.world.step(dt);
         self.mirror.hand_back(&mut self.world);
 
-        for seat in &mut self.seats {
-            let Some(needs) = &seat.needs else { continue };
-            if let Some(actor) = self.world.actor(seat.member.actor()) {
-                seat.twins
+        for entry in &mut self.entries {
+            let Some(needs) = &entry.needs else { continue };
+            if let Some(actor) = self.world.actor(entry.member.actor()) {
+                entry
+                    .query_proxies
                     .follow(actor, needs.collision_layer, &self.mirror);
             }
-            let (member, surroundings) = seat.lend(&self.mirror, &self.cast);
+            let (member, surroundings) = entry.lend(&self.mirror, &self.actor_map);
             reports.push(member.finish(&mut self.world, &surroundings, dt));
         }
     }
 
     fn aim(&mut self, paused: bool, dt: f32, reports: &mut Vec<Report>) {
-        for seat in &mut self.seats {
-            if seat.running_node().is_some() {
-                seat.needs = Some(seat.member.aim(&mut self.world, dt));
-                seat.is_on = true;
+        for entry in &mut self.entries {
+            if entry.running_node().is_some() {
+                entry.needs = Some(entry.member.aim(&mut self.world, dt));
+                entry.is_on = true;
             } else if paused {
                 // It waits, with what it holds, while another hand works a pause menu.
-                seat.needs = None;
-                seat.member.interrupt();
-                if let Some(actor) = self.world.actor_mut(seat.member.actor()) {
+                entry.needs = None;
+                entry.member.interrupt();
+                if let Some(actor) = self.world.actor_mut(entry.member.actor()) {
                     actor.rest();
                 }
-            } else if std::mem::take(&mut seat.is_on) {
-                seat.needs = None;
-                seat.twins.clear();
-                let (member, surroundings) = seat.lend(&self.mirror, &self.cast);
+            } else if std::mem::take(&mut entry.is_on) {
+                entry.needs = None;
+                entry.query_proxies.clear();
+                let (member, surroundings) = entry.lend(&self.mirror, &self.actor_map);
                 reports.push(member.switch_off(&mut self.world, &surroundings));
             }
         }

@@ -3,17 +3,17 @@
 use godot::classes::Animation;
 use godot::classes::animation::TrackType;
 use godot::prelude::*;
-use tangible_sway::Placement;
+use tangible_sway::TransformParts;
 use tangible_sway::timeline::{MAX_FRAMES, frame_times};
 
-use super::chains::Source;
+use super::chains::LinkFrame;
 use super::constraint::PhysicsConstraint2D;
 use super::group::{Group, Time};
 use super::playback::{Clip, Playback};
 use super::rig::PhysicsRig2D;
 use crate::convert::ToEngine;
 
-type Part = fn(&Placement) -> Variant;
+type Part = fn(&TransformParts) -> Variant;
 
 const PARTS: [(&str, Part); 4] = [
     ("position", |pose| pose.position.godot().to_variant()),
@@ -65,7 +65,7 @@ pub fn bake(group: &mut Group, clip: &Clip) -> Result<Gd<Animation>, String> {
 struct Recording {
     times: Vec<f64>,
     /// For each of the group's bones, its local transform at each time.
-    poses: Vec<Vec<Placement>>,
+    poses: Vec<Vec<TransformParts>>,
 }
 
 fn record(group: &mut Group, clip: &Clip) -> Result<Recording, String> {
@@ -86,14 +86,14 @@ fn record(group: &mut Group, clip: &Clip) -> Result<Recording, String> {
         }
         let Group { entries, bones, .. } = &*playback.group;
         for entry in entries {
-            if let Source::Bone(index) = entry.source {
+            if let LinkFrame::Bone(index) = entry.source {
                 let pose = &bones[index].pose;
                 let parent = entry.parent.map(|parent| &entries[parent].link);
                 let local = entry.link.displaced_local(parent).unwrap_or(pose.matrix());
                 // Rotation continues from the last key, so that no key pair takes the long way.
                 let mut like = *pose.placement();
                 like.rotation = poses[index].last().unwrap_or(&like).rotation;
-                poses[index].push(Placement::from_matrix(local, &like));
+                poses[index].push(TransformParts::from_matrix(local, &like));
             }
         }
     }
@@ -123,7 +123,12 @@ fn is_replaced(group: &mut Group, clip: &Clip, track: i32) -> bool {
     moves && group.bone_mut(id).is_some()
 }
 
-fn add_tracks(animation: &mut Gd<Animation>, bone: &NodePath, times: &[f64], poses: &[Placement]) {
+fn add_tracks(
+    animation: &mut Gd<Animation>,
+    bone: &NodePath,
+    times: &[f64],
+    poses: &[TransformParts],
+) {
     for (name, part) in PARTS {
         let track = animation.add_track(TrackType::VALUE);
         animation.track_set_path(track, &format!("{bone}:{name}"));

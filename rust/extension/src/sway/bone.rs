@@ -3,7 +3,7 @@
 use glam::{DAffine2, DMat2, DVec2};
 use godot::classes::Bone2D;
 use godot::prelude::*;
-use tangible_sway::{OwnPose, Placement, Shape};
+use tangible_sway::{OwnPose, Shape, TransformParts};
 
 use super::driver;
 use super::member::Slot;
@@ -22,7 +22,7 @@ pub struct Bone {
     /// The node's transform when it was last read or written.
     on_node: Transform2D,
     /// The parts of `on_node`, unless they are what Godot derives from the matrix.
-    parts_on_node: Option<Placement>,
+    parts_on_node: Option<TransformParts>,
     /// The latest write, which `on_node` may miss by rounding.
     asked: Transform2D,
     /// The sway in local terms: a factor on the basis, and a shift.
@@ -86,9 +86,9 @@ impl Bone {
         if found == self.on_node {
             return;
         }
-        let before = self
-            .parts_on_node
-            .unwrap_or_else(|| Placement::from_matrix(self.on_node.glam(), &Placement::IDENTITY));
+        let before = self.parts_on_node.unwrap_or_else(|| {
+            TransformParts::from_matrix(self.on_node.glam(), &TransformParts::IDENTITY)
+        });
         let after = parts_of(&self.node);
         self.pose
             .absorb(&before, &after, found.glam(), driver::phase());
@@ -158,11 +158,11 @@ impl Bone {
         } else {
             // Godot would read scale (-1, 1) back as half a turn and scale (1, -1), and the next
             // key on either would point the bone the wrong way.
-            self.write_parts(Placement::from_matrix(matrix, self.pose.placement()));
+            self.write_parts(TransformParts::from_matrix(matrix, self.pose.placement()));
         }
     }
 
-    fn write_parts(&mut self, parts: Placement) {
+    fn write_parts(&mut self, parts: TransformParts) {
         self.edit(|node| node.set_position(parts.position.godot()));
         self.edit(|node| node.set_rotation(parts.rotation as f32));
         self.edit(|node| node.set_scale(parts.scale.godot()));
@@ -188,8 +188,8 @@ impl Bone {
     }
 }
 
-pub fn parts_of(node: &Gd<Node2D>) -> Placement {
-    Placement {
+pub fn parts_of(node: &Gd<Node2D>) -> TransformParts {
+    TransformParts {
         position: node.get_position().glam(),
         rotation: node.get_rotation().into(),
         scale: node.get_scale().glam(),

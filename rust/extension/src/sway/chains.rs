@@ -9,7 +9,7 @@ use tangible_sway::Link;
 use super::bone::Bone;
 
 /// Where a link's transform comes from.
-pub enum Source {
+pub enum LinkFrame {
     /// The node that chains hang from, read in world space. It has no constrained ancestor.
     Anchor(Gd<CanvasItem>),
     /// A node without constraints between two bones that have some.
@@ -20,7 +20,7 @@ pub enum Source {
 
 pub struct Entry {
     pub id: InstanceId,
-    pub source: Source,
+    pub source: LinkFrame,
     /// An earlier entry.
     pub parent: Option<usize>,
     pub link: Link,
@@ -30,7 +30,7 @@ pub struct Entry {
 pub fn flatten(bones: &[Bone], index_of: &HashMap<InstanceId, usize>, old: &[Entry]) -> Vec<Entry> {
     let remembered: HashMap<_, _> = old.iter().map(|entry| (entry.id, entry)).collect();
     let mut entries: Vec<Entry> = Vec::new();
-    let mut push = |id, source: Source, parent: Option<usize>| {
+    let mut push = |id, source: LinkFrame, parent: Option<usize>| {
         let link = remembered
             .get(&id)
             .filter(|entry| entry.parent.is_some() == parent.is_some())
@@ -58,12 +58,12 @@ pub fn flatten(bones: &[Bone], index_of: &HashMap<InstanceId, usize>, old: &[Ent
                 let parent = parent.or_else(|| {
                     let above = above?;
                     let id = above.instance_id();
-                    let anchor = || push(id, Source::Anchor(above), None);
+                    let anchor = || push(id, LinkFrame::Anchor(above), None);
                     Some(*anchors.entry(id).or_insert_with(anchor))
                 });
-                Some(push(id, Source::Bone(index), parent))
+                Some(push(id, LinkFrame::Bone(index), parent))
             } else {
-                parent.map(|_| push(id, Source::Between(item), parent))
+                parent.map(|_| push(id, LinkFrame::Between(item), parent))
             };
             seen.insert(id, entry);
         }

@@ -11,8 +11,8 @@ use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 use tangible_sway::{Channels, Dynamics, Settings, range};
 
 use super::guard::Guard;
-use super::imprint;
-use super::member::{ConstraintConfig, Member};
+use super::member::{ConstraintConfig, ConstraintEntry};
+use super::rest_pose;
 use super::rig::PhysicsRig2D;
 use super::stage::{self, Change};
 use super::warnings;
@@ -160,13 +160,13 @@ pub struct PhysicsConstraint2D {
     #[var(get = _get_imprint, set = _set_imprint, usage_flags = [STORAGE, INTERNAL])]
     _imprint: PhantomVar<PackedVector2Array>,
     /// What was copied or loaded into `_imprint`, until the constraint reaches its bone.
-    copied_imprint: PackedVector2Array,
+    copied_rest_pose: PackedVector2Array,
     /// The `bone` property. It outlives a freed bone, so that the parent does not take its place.
     chosen_bone: Option<InstanceId>,
     watch: Option<Gd<TangibleSwayWatch>>,
     /// The warnings that the editor shows, and the rig that its inspector assumes.
     reviewed: (PackedStringArray, Option<InstanceId>),
-    shared: OnceCell<Rc<Member>>,
+    shared: OnceCell<Rc<ConstraintEntry>>,
     base: Base<Node>,
 }
 
@@ -193,13 +193,13 @@ impl PhysicsConstraint2D {
     #[func]
     fn _get_imprint(&self) -> PackedVector2Array {
         let bone = self.shared().bone.get();
-        bone.and_then(|bone| stage::with_bone(bone, imprint::take))
-            .unwrap_or_else(|| self.copied_imprint.clone())
+        bone.and_then(|bone| stage::with_bone(bone, rest_pose::take))
+            .unwrap_or_else(|| self.copied_rest_pose.clone())
     }
 
     #[func]
     fn _set_imprint(&mut self, value: PackedVector2Array) {
-        self.copied_imprint = value;
+        self.copied_rest_pose = value;
     }
 
     #[func]
@@ -373,9 +373,9 @@ impl PhysicsConstraint2D {
         }
     }
 
-    fn shared(&self) -> &Rc<Member> {
+    fn shared(&self) -> &Rc<ConstraintEntry> {
         self.shared.get_or_init(|| {
-            Rc::new(Member {
+            Rc::new(ConstraintEntry {
                 id: self.base().instance_id(),
                 config: Cell::new(self.config()),
                 changed: Cell::new(true),
@@ -466,10 +466,10 @@ impl PhysicsConstraint2D {
         self.watch = elsewhere.map(|bone| watch_bone(bone, member.clone()));
         stage::announce(Change::Constraint(member));
 
-        let copied = std::mem::take(&mut self.copied_imprint);
+        let copied = std::mem::take(&mut self.copied_rest_pose);
         if let Some(bone) = bone.filter(|_| !copied.is_empty()) {
             let _reentrant = self.base_mut();
-            imprint::undo(&copied, bone);
+            rest_pose::undo(&copied, bone);
         }
     }
 
@@ -483,7 +483,7 @@ impl PhysicsConstraint2D {
 }
 
 /// Tells the stage when a bone comes or goes without its constraint.
-fn watch_bone(bone: Gd<Node2D>, member: Rc<Member>) -> Gd<TangibleSwayWatch> {
+fn watch_bone(bone: Gd<Node2D>, member: Rc<ConstraintEntry>) -> Gd<TangibleSwayWatch> {
     let id = bone.instance_id();
     watch(
         bone.upcast(),

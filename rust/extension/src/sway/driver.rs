@@ -20,7 +20,7 @@ use super::{preview, stage};
 const MEASURE_EVERY: usize = 16;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Presence {
+enum DriverState {
     Absent,
     Coming,
     Running(InstanceId),
@@ -28,7 +28,7 @@ enum Presence {
 }
 
 thread_local! {
-    static DRIVER: Cell<Presence> = const { Cell::new(Presence::Absent) };
+    static DRIVER: Cell<DriverState> = const { Cell::new(DriverState::Absent) };
     static PHASE: Cell<Phase> = const { Cell::new(Phase::Idle) };
 }
 
@@ -39,15 +39,15 @@ pub fn phase() -> Phase {
 
 pub fn wake() {
     match DRIVER.get() {
-        Presence::Coming | Presence::Running(_) => {}
-        Presence::Asleep(id) => {
-            DRIVER.set(Presence::Running(id));
+        DriverState::Coming | DriverState::Running(_) => {}
+        DriverState::Asleep(id) => {
+            DRIVER.set(DriverState::Running(id));
             if let Ok(mut driver) = Gd::<Node>::try_from_instance_id(id) {
                 driver.set_process_mode(ProcessMode::ALWAYS);
             }
         }
-        Presence::Absent => {
-            DRIVER.set(Presence::Coming);
+        DriverState::Absent => {
+            DRIVER.set(DriverState::Coming);
             // The root refuses children while a scene is entering it.
             Callable::from_fn("tangible_add_sway_driver", |_| add()).call_deferred(&[]);
         }
@@ -57,10 +57,10 @@ pub fn wake() {
 fn add() {
     let tree = Engine::singleton().get_main_loop();
     let Some(mut root) = tree.and_then(|tree| tree.try_cast::<SceneTree>().ok()?.get_root()) else {
-        return DRIVER.set(Presence::Absent);
+        return DRIVER.set(DriverState::Absent);
     };
     let mut driver = TangibleSwayDriver::new_alloc();
-    DRIVER.set(Presence::Running(driver.instance_id()));
+    DRIVER.set(DriverState::Running(driver.instance_id()));
     driver.set_process_mode(ProcessMode::ALWAYS);
     driver.set_process_priority(i32::MIN);
     driver.set_physics_process_priority(i32::MIN);
@@ -124,7 +124,7 @@ impl TangibleSwayDriver {
 
     fn begin(mut this: Gd<Self>, physics: bool, delta: f64) {
         let id = this.instance_id();
-        if DRIVER.get() != Presence::Running(id) {
+        if DRIVER.get() != DriverState::Running(id) {
             // Left over from before a hot reload.
             return this.queue_free();
         }
@@ -143,7 +143,7 @@ impl TangibleSwayDriver {
             in_editor || stage.groups().len() > 0
         });
         if is_needed == Some(false) {
-            DRIVER.set(Presence::Asleep(id));
+            DRIVER.set(DriverState::Asleep(id));
             this.set_process_mode(ProcessMode::DISABLED);
         } else if !(in_editor && physics) {
             let method = this.bind().queue_update.clone();
@@ -220,8 +220,8 @@ impl INode for TangibleSwayDriver {
 
     fn exit_tree(&mut self) {
         let id = self.base().instance_id();
-        if [Presence::Running(id), Presence::Asleep(id)].contains(&DRIVER.get()) {
-            DRIVER.set(Presence::Absent);
+        if [DriverState::Running(id), DriverState::Asleep(id)].contains(&DRIVER.get()) {
+            DRIVER.set(DriverState::Absent);
         }
     }
 }

@@ -7,7 +7,7 @@ use godot::classes::{Bone2D, Skeleton2D};
 use godot::prelude::*;
 
 use super::bone::Bone;
-use super::chains::{self, Entry, Source};
+use super::chains::{self, Entry, LinkFrame};
 use super::member::{Rig, RigConfig, Slot, UpdateMode};
 use super::modified::Skeleton;
 use super::preview::Preview;
@@ -113,9 +113,9 @@ impl Group {
     pub fn check_links(&mut self) {
         let is_stale = |entry: &Entry| {
             let item = match &entry.source {
-                Source::Anchor(_) => return false,
-                Source::Between(item) => item.is_instance_valid().then(|| item.clone()),
-                Source::Bone(index) => {
+                LinkFrame::Anchor(_) => return false,
+                LinkFrame::Between(item) => item.is_instance_valid().then(|| item.clone()),
+                LinkFrame::Bone(index) => {
                     let node = &self.bones[*index].node;
                     node.is_instance_valid().then(|| node.clone().upcast())
                 }
@@ -148,12 +148,12 @@ impl Group {
             let entry = &mut rest[0];
             let parent = entry.parent.map(|parent| &earlier[parent].link);
             let local = match &entry.source {
-                Source::Anchor(item) if item.is_instance_valid() => {
+                LinkFrame::Anchor(item) if item.is_instance_valid() => {
                     item.get_global_transform().glam()
                 }
-                Source::Between(item) if item.is_instance_valid() => item.get_transform().glam(),
-                Source::Anchor(_) | Source::Between(_) => continue,
-                Source::Bone(index) => {
+                LinkFrame::Between(item) if item.is_instance_valid() => item.get_transform().glam(),
+                LinkFrame::Anchor(_) | LinkFrame::Between(_) => continue,
+                LinkFrame::Bone(index) => {
                     let bone = &mut self.bones[*index];
                     bone.read();
                     self.maybe_driven |= bone.pose.is_driven();
@@ -162,7 +162,7 @@ impl Group {
             };
             entry.link.place(parent, local, teleport_distance);
 
-            let Source::Bone(index) = entry.source else {
+            let LinkFrame::Bone(index) = entry.source else {
                 continue;
             };
             let bone = &mut self.bones[index];
@@ -186,7 +186,7 @@ impl Group {
     /// Puts the latest simulation on the nodes.
     pub fn show(&mut self) {
         for entry in &self.entries {
-            if let Source::Bone(index) = entry.source {
+            if let LinkFrame::Bone(index) = entry.source {
                 let parent = entry.parent.map(|parent| &self.entries[parent].link);
                 self.bones[index].show(entry.link.displaced_local(parent));
             }

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use godot::prelude::*;
 
-use crate::report;
+use crate::{report, validate};
 
 /// The topic of warnings about a spring that is too stiff for its step.
 pub const STIFFNESS: &str = "stiffness";
@@ -34,12 +34,13 @@ impl Guard {
         range: RangeInclusive<f64>,
     ) -> f64 {
         let (least, most) = range.into_inner();
-        if new.is_nan() {
-            self.warn(node, property, || {
-                format!("{property} cannot be NaN; it stays {old}.")
-            });
-            return old;
-        }
+        let admitted = match validate::between(least, most)(new) {
+            Ok(admitted) => admitted,
+            Err(rule) => {
+                self.warn(node, property, || validate::refusal(property, rule));
+                return old;
+            }
+        };
         // Curves overshoot, so most clamps are silent. A divisor of zero is always a mistake.
         if least > 0.0 && new < least {
             self.warn(node, property, || {
@@ -47,7 +48,7 @@ impl Guard {
             });
             self.is_news(STIFFNESS);
         }
-        new.clamp(least, most)
+        admitted
     }
 
     fn is_news(&self, topic: &'static str) -> bool {

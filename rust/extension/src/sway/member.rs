@@ -42,7 +42,7 @@ impl ConstraintConfig {
 }
 
 /// A `PhysicsConstraint2D`.
-pub struct Member {
+pub struct ConstraintEntry {
     pub id: InstanceId,
     pub config: Cell<ConstraintConfig>,
     /// Whether `config` is newer than the slot's tuning.
@@ -87,14 +87,14 @@ pub struct Rig {
 
 /// A constraint at work on its bone.
 pub struct Slot {
-    pub member: Rc<Member>,
+    pub member: Rc<ConstraintEntry>,
     pub state: Constraint,
     tuning: Tuning,
     bone_length: f64,
 }
 
 impl Slot {
-    pub fn new(member: Rc<Member>) -> Self {
+    pub fn new(member: Rc<ConstraintEntry>) -> Self {
         member.changed.set(true);
         Self {
             member,

@@ -13,11 +13,11 @@ use godot::prelude::*;
 use super::bone::Bone;
 use super::driver;
 use super::group::Group;
-use super::member::{Member, Rig, Slot};
+use super::member::{ConstraintEntry, Rig, Slot};
 
 pub enum Change {
     /// It entered or left the tree, or its bone did, or it has another bone.
-    Constraint(Rc<Member>),
+    Constraint(Rc<ConstraintEntry>),
     /// It entered or left the tree, or has another root.
     Rig(Rc<Rig>),
 }
@@ -170,7 +170,7 @@ impl Stage {
         unused.iter_mut().for_each(Bone::release);
     }
 
-    fn reattach(&mut self, member: Rc<Member>, moves: &mut Moves) {
+    fn reattach(&mut self, member: Rc<ConstraintEntry>, moves: &mut Moves) {
         if let Some(old) = self.members.remove(&member.id).flatten()
             && let Some(bone) = self.lift_out(old, moves)
         {

@@ -7,7 +7,7 @@ use tangible_hand::controller::grip_from_aim;
 use tangible_hand::{Pose, Side};
 
 use crate::convert;
-use crate::presence::Buttons;
+use tangible_hand::gesture::Buttons;
 
 type Tracker = Gd<XrPositionalTracker>;
 
@@ -74,7 +74,7 @@ pub fn tracked_pose(tracker: &Tracker, name: &StringName) -> Option<Pose> {
     let tracked =
         pose.get_has_tracking_data() && pose.get_tracking_confidence() != TrackingConfidence::NONE;
     convert::pose(tracked.then(|| pose.get_transform())?)
-        .filter(|pose| pose.translation.length() <= tangible_hand::repair::MAX_DISTANCE)
+        .filter(|pose| pose.translation.length() <= tangible_hand::input::repair::MAX_DISTANCE)
 }
 
 /// From 0 to 1, whether the action is analog or a switch.

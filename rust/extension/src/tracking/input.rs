@@ -7,20 +7,22 @@ use godot::classes::{
 };
 use godot::prelude::*;
 use tangible_hand::controller::ControllerHand;
-use tangible_hand::repair::{HandRepair, RawJoint};
-use tangible_hand::{HandPose, Joint, Pose, Side};
+use tangible_hand::input::repair::{HandRepair, RawJoint};
+use tangible_hand::{Finger, HandPose, Joint, Pose, Side};
 
 use super::controller::ControllerReader;
 use super::lease::WeakLease;
 use super::published::engine_joint;
 use super::{PublishedTracker, standard_tracker_name};
 use crate::convert::ToGlam;
-use crate::presence::Buttons;
+use tangible_hand::gesture::Buttons;
 
 /// Everything is in raw play space, valid and finite.
 #[derive(Clone, Copy, Debug)]
 pub struct HandSample {
     pub pose: HandPose,
+    /// The fingers, thumb first, whose pose the runtime only guesses.
+    pub guessed: [bool; 5],
     /// Present while the pose comes from a controller.
     pub controller: Option<Buttons>,
     /// That controller's pointing ray, along -Z.
@@ -116,7 +118,14 @@ impl HandInput {
         let pose = self.repair.repair(side, &raw)?;
         let held = tracker.get_hand_tracking_source() == HandTrackingSource::CONTROLLER;
         let controller = held.then(|| self.controllers.find(side)).flatten();
-        Some(self.sample(pose, controller.as_ref()))
+        let is_guessed = |finger: Finger| {
+            let flags = tracker.get_hand_joint_flags(engine_joint(finger.tip()));
+            !flags.is_set(HandJointFlags::POSITION_TRACKED)
+        };
+        Some(HandSample {
+            guessed: Finger::ALL.map(is_guessed),
+            ..self.sample(pose, controller.as_ref())
+        })
     }
 
     fn read_controller(
@@ -130,6 +139,7 @@ impl HandInput {
         let pressed = [buttons.trigger, buttons.grip];
         Some(HandSample {
             pose: self.fingers.advance(side, &handle, pressed, delta),
+            guessed: [false; 5],
             controller: Some(buttons),
             aim: self.controllers.aim(tracker),
         })
@@ -138,6 +148,7 @@ impl HandInput {
     fn sample(&self, pose: HandPose, controller: Option<&Gd<XrPositionalTracker>>) -> HandSample {
         HandSample {
             pose,
+            guessed: [false; 5],
             controller: controller.map(|tracker| self.controllers.buttons(tracker)),
             aim: controller.and_then(|tracker| self.controllers.aim(tracker)),
         }

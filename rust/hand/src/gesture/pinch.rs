@@ -80,8 +80,8 @@ fn gap(hand: &HandPose, world_scale: f32) -> f32 {
         return f32::INFINITY;
     }
     // Some trackers report no radii, or far too generous ones.
-    let flesh = (hand.radius(Joint::ThumbTip) + hand.radius(Joint::IndexTip)) / length;
-    span(hand, Joint::ThumbTip, Joint::IndexTip) / length - flesh.clamp(0.085, 0.11)
+    let radii = (hand.radius(Joint::ThumbTip) + hand.radius(Joint::IndexTip)) / length;
+    span(hand, Joint::ThumbTip, Joint::IndexTip) / length - radii.clamp(0.085, 0.11)
 }
 
 /// In a fist the thumb lies on the index finger, and means nothing by it.

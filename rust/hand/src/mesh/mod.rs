@@ -4,7 +4,7 @@
 //! subdivided twice and shrunk onto a distance field, which gives it its shape.
 
 mod cage;
-mod flesh;
+mod distance_field;
 mod skinning;
 
 use std::sync::LazyLock;
@@ -84,19 +84,19 @@ fn generate_right() -> HandMesh {
     const UV_SIZE: Vec2 = Vec2::new(0.24, -0.24);
 
     let hand = bind_pose(Side::Right);
-    let flesh = flesh::Flesh::new(hand);
+    let field = distance_field::DistanceField::new(hand);
     let mut surface = cage::Cage::around(hand);
     for _ in 0..2 {
         surface = surface.subdivided();
         for point in &mut surface.points {
-            point.position = flesh.nearest_skin(point.position);
+            point.position = field.nearest_skin(point.position);
         }
     }
     // Evens out the quads where shrinking has bunched them up.
     for _ in 0..2 {
         surface.relax(|_| 0.5);
         for point in &mut surface.points {
-            point.position = flesh.nearest_skin(point.position);
+            point.position = field.nearest_skin(point.position);
         }
     }
 

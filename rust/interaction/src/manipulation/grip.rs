@@ -11,7 +11,7 @@ use super::{Modes, Placement, Proposal};
 
 /// Made anew whenever a hand joins or leaves, from where the object is: that rules out jumps.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Grip {
+pub(super) struct GrabFrame {
     pub modes: Modes,
     pub object: Placement,
     /// The grab point, or the middle of two, at the start.
@@ -20,7 +20,7 @@ pub(super) struct Grip {
     handlebar: Option<Handlebar>,
 }
 
-impl Grip {
+impl GrabFrame {
     /// None if `modes` do not allow this number of hands.
     pub fn new(grabs: &[Grab], object: Placement, modes: Modes, world_scale: f32) -> Option<Self> {
         let handlebar = match grabs {

@@ -3,7 +3,7 @@
 use glam::{Quat, Vec3};
 use tangible_hand::Pose;
 
-use super::grip::Grip;
+use super::grip::GrabFrame;
 use super::placement::turn_between;
 use super::pointer::Grab;
 use super::{Placement, Pointer, Proposal, Rule, Settings, smoothing_weight};
@@ -15,7 +15,7 @@ const LEAP_ANGLE: f32 = 0.25;
 #[derive(Clone, Debug)]
 pub struct Manipulation {
     grabs: Vec<Grab>,
-    grip: Option<Grip>,
+    grip: Option<GrabFrame>,
     /// Whether a pointer has moved since `goal` was worked out.
     pending: bool,
     first_scale: Vec3,
@@ -165,7 +165,7 @@ impl Manipulation {
         for grab in &mut self.grabs {
             grab.reseat(self.goal, settings.world_scale);
         }
-        self.grip = Grip::new(&self.grabs, self.goal, settings.modes, settings.world_scale);
+        self.grip = GrabFrame::new(&self.grabs, self.goal, settings.modes, settings.world_scale);
         self.pending = false;
     }
 }

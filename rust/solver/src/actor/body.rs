@@ -111,8 +111,7 @@ impl Actor {
             false => Vec::new(),
         };
         self.watchful = false;
-        self.touches.clear();
-        self.meetings.clear();
+        self.contacts.clear();
     }
 
     /// A new bind pose or anchor can leave a bone far from its joint, which would snap shut on it.
@@ -130,12 +129,12 @@ impl Actor {
     }
 
     /// Leaves its limbs to [`Self::choose_limbs`].
-    pub(crate) fn embody(&mut self, id: ActorId, rapier: &mut PhysicsWorld) {
+    pub(crate) fn insert(&mut self, id: ActorId, rapier: &mut PhysicsWorld) {
         let end = self.limbs.first().map(|limb| limb.bones.start);
-        self.embody_bones(id, 0..end.unwrap_or(self.bones.len()), rapier);
+        self.insert_bones(id, 0..end.unwrap_or(self.bones.len()), rapier);
     }
 
-    pub(super) fn embody_bones(
+    pub(super) fn insert_bones(
         &mut self,
         id: ActorId,
         bones: Range<usize>,
@@ -197,21 +196,21 @@ impl Actor {
         }
     }
 
-    pub(crate) fn disembody(&mut self, rapier: &mut PhysicsWorld) {
-        if !self.is_embodied() {
+    pub(crate) fn remove(&mut self, rapier: &mut PhysicsWorld) {
+        if !self.is_inserted() {
             return;
         }
-        self.disembody_bones(0..self.bones.len(), rapier);
+        self.remove_bones(0..self.bones.len(), rapier);
         self.limbs.iter_mut().for_each(Limb::reset);
         (self.load, self.pressing, self.force) = (0.0, 0.0, Vec3::ZERO);
     }
 
-    pub(super) fn disembody_bones(&mut self, bones: Range<usize>, rapier: &mut PhysicsWorld) {
+    pub(super) fn remove_bones(&mut self, bones: Range<usize>, rapier: &mut PhysicsWorld) {
         for bone in &mut self.bones[bones.clone()] {
             if let Some(handles) = bone.handles.take() {
                 rapier.remove_body(handles.body);
             }
-            (bone.heft, bone.payload) = ([1.0; 2], None);
+            (bone.mass_scale, bone.payload) = ([1.0; 2], None);
         }
         for collider in &mut self.colliders {
             collider

@@ -95,7 +95,7 @@ pub(crate) struct Bone {
     pub repose: Repose,
     pub handles: Option<Handles>,
     /// Multiplies its mass, and its inertia, while it bears a load.
-    pub heft: [f32; 2],
+    pub mass_scale: [f32; 2],
     /// Of a body that is welded to it, in its frame.
     pub payload: Option<MassProperties>,
 }
@@ -159,7 +159,7 @@ impl Bone {
             was_at: Quat::IDENTITY,
             repose: Repose::default(),
             handles: None,
-            heft: [1.0; 2],
+            mass_scale: [1.0; 2],
             payload: None,
         };
         bone.retune(settings.link);
@@ -175,11 +175,11 @@ impl Bone {
     }
 
     pub fn mass(&self) -> f32 {
-        self.bare_mass() * self.heft[0]
+        self.bare_mass() * self.mass_scale[0]
     }
 
     pub fn inertia(&self) -> f32 {
-        self.bare_inertia() * self.heft[1]
+        self.bare_inertia() * self.mass_scale[1]
     }
 
     pub fn bare_mass(&self) -> f32 {

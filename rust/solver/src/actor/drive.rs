@@ -41,7 +41,7 @@ impl Actor {
     /// How much faster than its ghost a bone may move and turn, in m/s and rad/s. At full speed,
     /// one that loses contact for a tick would hammer on what holds it back.
     pub(super) fn catch_up(&self) -> [f32; 2] {
-        if self.untouched < super::brace::BOUNCE_TIME && !self.is_climbing() {
+        if self.untouched < super::mass_scale::BOUNCE_TIME && !self.is_climbing() {
             [PRESSING_SPEED * self.scale, PRESSING_TURN]
         } else {
             [CATCH_UP_SPEED * self.scale, CATCH_UP_TURN]
@@ -49,13 +49,17 @@ impl Actor {
     }
 
     /// Whether it holds a body by friction alone.
-    pub(crate) fn is_pinching(&self) -> bool {
-        self.hold.as_ref().is_some_and(|hold| hold.offset.is_none())
+    pub(crate) fn holds_by_friction(&self) -> bool {
+        self.hold
+            .as_ref()
+            .is_some_and(|hold| hold.offset().is_none())
     }
 
     /// Whether it holds a body by a joint.
     pub(crate) fn is_jointed(&self) -> bool {
-        self.hold.as_ref().is_some_and(|hold| hold.offset.is_some())
+        self.hold
+            .as_ref()
+            .is_some_and(|hold| hold.offset().is_some())
     }
 
     /// Whether it carries its root on things that cannot move, and so may use `climb_strength`.
@@ -63,7 +67,7 @@ impl Actor {
         self.anchored && self.is_supporting_root()
     }
 
-    /// `slowness` is that of the step, as in [`Self::brace`].
+    /// `slowness` is that of the step, as in [`Self::scale_masses`].
     pub(crate) fn drive(
         &mut self,
         rapier: &mut PhysicsWorld,
@@ -88,7 +92,7 @@ impl Actor {
             mass: self.mass(),
             catch_up,
             squeeze,
-            pinching: self.is_pinching(),
+            by_friction: self.holds_by_friction(),
             slowness,
             scale: self.scale,
             dt,
@@ -101,15 +105,15 @@ impl Actor {
             .map(Bone::mass)
             .sum();
 
-        let flight = self
+        let free_end = self
             .is_unhindered()
-            .then(|| self.take_flight_velocities(dt));
+            .then(|| self.take_free_space_velocities(dt));
 
         for index in 0..self.bones.len() {
             if let Some(parent) = self.bones[index]
                 .def
                 .parent
-                .filter(|_| effort.pinching)
+                .filter(|_| effort.by_friction)
                 .map(|parent| self.bones[parent].pose)
             {
                 self.bones[index].update_sticking(&parent, dt);
@@ -129,7 +133,7 @@ impl Actor {
                     [self.space.motion * bone.last_target, bone.target]
                         .map(|pose| pose.append_translation(footing.shift))
                 }
-                None => flight
+                None => free_end
                     .filter(|_| index == 0)
                     .map_or([bone.last_target, bone.target], |end| [bone.pose, end]),
             };
@@ -218,7 +222,7 @@ impl Actor {
         let change = self.space.change_at(first.pose * first.center()).linear;
         let wanted = Twist::between(&first.pose, &first.target, first.center(), dt).linear
             - first.velocity.linear;
-        let given = if self.touches.is_empty() && self.lag() < 0.2 * self.scale {
+        let given = if self.body_contacts().next().is_none() && self.lag() < 0.2 * self.scale {
             1.0
         } else {
             (wanted.dot(change) / change.length_squared().max(1e-12)).clamp(0.0, 1.0)

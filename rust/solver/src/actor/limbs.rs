@@ -12,7 +12,7 @@ use tangible_hand::Pose;
 use super::bone::Channel;
 use super::{Actor, Bone, Collider};
 use crate::motion::{Twist, normalized, turn};
-use crate::{ActorId, Touch};
+use crate::{ActorId, Contact};
 
 /// Seconds for which a limb stays in Rapier after it was last needed. Adding one is not free.
 const LINGER: f32 = 0.05;
@@ -157,35 +157,34 @@ impl Actor {
             };
             let (bones, wanted) = (limb.bones.clone(), limb.alone < LINGER);
             match (wanted, self.bones[bones.start].handles.is_some()) {
-                (true, false) => self.embody_bones(id, bones, rapier),
+                (true, false) => self.insert_bones(id, bones, rapier),
                 (false, true) => {
                     for index in bones.clone() {
                         self.bones[index].repose.local = self.local_pose(index);
                     }
-                    self.disembody_bones(bones, rapier);
+                    self.remove_bones(bones, rapier);
                 }
                 _ => {}
             }
         }
     }
 
-    /// Keeps the touches of the limbs that lie on the held body, which no step reports.
-    pub(crate) fn forget_solved_touches(&mut self) {
+    /// Keeps the contacts of the limbs that lie on the held body, which no step reports.
+    pub(crate) fn forget_solved_contacts(&mut self) {
         let (held, frame) = (self.held(), self.bones.first().map(|first| first.pose));
         let frame = frame.unwrap_or_default().append_translation(self.origin);
-        let motion = frame * std::mem::replace(&mut self.touch_frame, frame).inverse();
-        let mut touches = std::mem::take(&mut self.touches);
-        touches.retain_mut(|touch| {
-            let bone = self.colliders[touch.capsule].capsule.bone;
-            let kept = Some(touch.body) == held && self.is_wrapped(bone);
+        let motion = frame * std::mem::replace(&mut self.contact_frame, frame).inverse();
+        let mut contacts = std::mem::take(&mut self.contacts);
+        contacts.retain_mut(|contact| {
+            let bone = self.colliders[contact.capsule].capsule.bone;
+            let kept = held.is_some_and(|held| contact.is_with(held)) && self.is_wrapped(bone);
             if kept {
-                touch.point = motion * touch.point;
-                touch.normal = (motion.rotation * touch.normal).normalize_or(touch.normal);
+                contact.point = motion * contact.point;
+                contact.normal = (motion.rotation * contact.normal).normalize_or(contact.normal);
             }
             kept
         });
-        self.touches = touches;
-        self.meetings.clear();
+        self.contacts = contacts;
     }
 
     /// After the step: takes along the limbs that were left out, and sees which others are at rest.
@@ -204,12 +203,12 @@ impl Actor {
                 let since = self.bones[index].repose.local.rotation;
                 turn(since, self.local_pose(index).rotation).length() < REST_TURN
             };
-            let presses = |touch: &Touch| {
-                touch.is_contact()
-                    && Some(touch.body) == self.held()
-                    && bones.contains(&self.colliders[touch.capsule].capsule.bone)
+            let presses = |contact: &Contact| {
+                contact.is_touching()
+                    && self.held().is_some_and(|held| contact.is_with(held))
+                    && bones.contains(&self.colliders[contact.capsule].capsule.bone)
             };
-            self.limbs[index].rest = if !holds || !self.touches.iter().any(presses) {
+            self.limbs[index].rest = if !holds || !self.contacts.iter().any(presses) {
                 0.0
             } else if rest > 0.0 && bones.clone().all(rests) {
                 rest + dt

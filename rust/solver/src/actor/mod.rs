@@ -4,13 +4,13 @@
 
 mod body;
 mod bone;
-mod brace;
 mod drive;
-mod flight;
-mod leaning;
+mod free_space;
 mod limbs;
+mod mass_scale;
 mod motors;
 mod play_space;
+mod quasi_static;
 
 use glam::Vec3;
 use rapier3d::parry::bounding_volume::Aabb;
@@ -20,42 +20,18 @@ pub(crate) use body::Collider;
 pub(crate) use bone::Bone;
 pub use bone::{BoneDef, BoneGoal, Capsule, Tuning};
 pub(crate) use drive::Footing;
-pub(crate) use leaning::SLOWNESS;
-use leaning::{LEANING_SPEED, LEANING_TURN};
 use limbs::Limb;
 pub(crate) use motors::{joint_softness, limit};
 use play_space::PlaySpace;
+pub(crate) use quasi_static::SLOWNESS;
+use quasi_static::{QUASI_STATIC_SPEED, QUASI_STATIC_TURN};
 
+use crate::grab::Hold;
 use crate::motion::{Twist, normalized};
-use crate::world::Hold;
-use crate::{ActorId, BodyId};
+use crate::{ActorId, BodyId, Contact};
 
 /// rad/s. Tracked fingers can jump further in one frame, which would flick loose bodies away.
 const FASTEST_JOINT: f32 = 20.0;
-
-/// A collider of an actor on, or within a few millimeters of, a body.
-#[derive(Clone, Copy, Debug)]
-pub struct Touch {
-    pub body: BodyId,
-    /// Index into the actor's capsules.
-    pub capsule: usize,
-    /// World space.
-    pub point: Vec3,
-    /// Out of the body, towards the actor.
-    pub normal: Vec3,
-    /// Meters before the step; negative in overlap.
-    pub distance: f32,
-    /// N s along the normal, in this tick.
-    pub impulse: f32,
-    /// m/s at which the two approached before the step.
-    pub speed: f32,
-}
-
-impl Touch {
-    pub fn is_contact(&self) -> bool {
-        self.impulse > 0.0 || self.distance < 5e-4
-    }
-}
 
 pub struct Actor {
     /// The Godot layers that it touches.
@@ -86,8 +62,8 @@ pub struct Actor {
     pub(crate) limbs: Vec<Limb>,
     pub(crate) space: PlaySpace,
     /// Bodies and actors that it overlaps through no motion of its own, and so passes through.
-    pub(crate) passing: Vec<BodyId>,
-    pub(crate) passing_actors: Vec<ActorId>,
+    pub(crate) ignored_bodies: Vec<BodyId>,
+    pub(crate) ignored_actors: Vec<ActorId>,
     /// Bodies that it stops passing in this tick, and may still overlap a little.
     pub(crate) eased: Vec<BodyId>,
     /// Set when it appears or jumps, so that it looks for such overlaps.
@@ -97,18 +73,16 @@ pub struct Actor {
     /// Bodies that it will hit hard within two ticks.
     pub(crate) striking: Vec<BodyId>,
     pub(crate) hold: Option<Hold>,
-    pub(crate) touches: Vec<Touch>,
+    pub(crate) contacts: Vec<Contact>,
     /// Where the first bone was when they were read, in world space.
-    pub(crate) touch_frame: Pose,
-    /// The other actors that it is in contact with, and how.
-    pub(crate) meetings: Vec<(ActorId, Touch)>,
+    pub(crate) contact_frame: Pose,
     /// Seconds for which it still counts as carrying its root.
     pub(crate) support: f32,
     /// Whether its load is all on things that cannot move, so that it may use `climb_strength`.
     pub(crate) anchored: bool,
     /// The force of the first bone's drive in the last step.
     pub(crate) force: Vec3,
-    /// Newtons that it is braced for.
+    /// Newtons that its masses are scaled for.
     pub(crate) load: f32,
     /// Seconds since it touched or held anything.
     pub(crate) untouched: f32,
@@ -145,16 +119,15 @@ impl Default for Actor {
             sheds_limbs: false,
             limbs: Vec::new(),
             space: PlaySpace::default(),
-            passing: Vec::new(),
-            passing_actors: Vec::new(),
+            ignored_bodies: Vec::new(),
+            ignored_actors: Vec::new(),
             eased: Vec::new(),
             displaced: false,
             harmless: false,
             striking: Vec::new(),
             hold: None,
-            touches: Vec::new(),
-            touch_frame: Pose::IDENTITY,
-            meetings: Vec::new(),
+            contacts: Vec::new(),
+            contact_frame: Pose::IDENTITY,
             support: 0.0,
             anchored: false,
             force: Vec3::ZERO,
@@ -249,8 +222,22 @@ impl Actor {
         })
     }
 
-    pub fn touches(&self) -> &[Touch] {
-        &self.touches
+    pub fn contacts(&self) -> &[Contact] {
+        &self.contacts
+    }
+
+    /// The body of each contact that has one, and that contact.
+    pub(crate) fn body_contacts(&self) -> impl Iterator<Item = (BodyId, &Contact)> + Clone {
+        let contacts = self.contacts.iter();
+        contacts.filter_map(|contact| Some((contact.body()?, contact)))
+    }
+
+    pub(crate) fn has_contact_with(&self, body: BodyId) -> bool {
+        self.contacts.iter().any(|contact| contact.is_with(body))
+    }
+
+    pub(crate) fn has_actor_contact(&self) -> bool {
+        self.contacts.iter().any(|contact| contact.body().is_none())
     }
 
     pub fn is_supporting_root(&self) -> bool {
@@ -313,7 +300,7 @@ impl Actor {
         self.space.change = Twist::default();
     }
 
-    pub(crate) fn is_embodied(&self) -> bool {
+    pub(crate) fn is_inserted(&self) -> bool {
         self.bones
             .first()
             .is_some_and(|bone| bone.handles.is_some())
@@ -333,20 +320,22 @@ impl Actor {
         self.bones.iter().map(Bone::mass).sum()
     }
 
-    pub(crate) fn passes(&self, body: BodyId) -> bool {
-        self.root == Some(body) || self.passing.contains(&body) || self.exceptions.contains(&body)
+    pub(crate) fn ignores(&self, body: BodyId) -> bool {
+        self.root == Some(body)
+            || self.ignored_bodies.contains(&body)
+            || self.exceptions.contains(&body)
     }
 
     pub fn held(&self) -> Option<BodyId> {
-        self.hold.as_ref().map(|hold| hold.body)
+        self.hold.as_ref()?.target.body()
     }
 
     /// Gives each collider a ball that holds it now and wherever this tick can take it, and
     /// returns the box around them all.
     pub(crate) fn sweep(&mut self, dt: f32) -> Aabb {
         let mut bounds = Aabb::new_invalid();
-        let (catch_up, most_spin) = match self.is_leaning() {
-            true => (LEANING_SPEED * self.scale * dt, LEANING_TURN * dt),
+        let (catch_up, most_spin) = match self.is_quasi_static() {
+            true => (QUASI_STATIC_SPEED * self.scale * dt, QUASI_STATIC_TURN * dt),
             false => (self.catch_up()[0] * dt, 0.5),
         };
         for collider in &mut self.colliders {

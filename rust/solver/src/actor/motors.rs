@@ -108,7 +108,7 @@ pub(super) struct Effort {
     /// The share of their torque that the joints use.
     pub squeeze: f32,
     /// Whether friction alone holds a body.
-    pub pinching: bool,
+    pub by_friction: bool,
     /// How many times longer than usual the substeps are. Masses are heavier by its square.
     pub slowness: f32,
     pub scale: f32,
@@ -267,7 +267,7 @@ impl Bone {
                 let (mut velocity, mut share) = (velocity[axis], effort.squeeze);
                 // At their force limit the joints have no stiffness, and a pinch would slowly roll apart.
                 let most = motor.limit / motor.damping.max(1e-9);
-                if effort.pinching && self.stuck_at != now.rotation && velocity.abs() > most {
+                if effort.by_friction && self.stuck_at != now.rotation && velocity.abs() > most {
                     velocity = most.copysign(velocity)
                         + turn(now.rotation, self.stuck_at)[axis] * motor.rate;
                     share = STUCK_STRENGTH;

@@ -9,8 +9,8 @@ use tangible_hand::{Finger, HandPose, Joint, Pose};
 
 use super::layout::rank;
 use crate::motion::angle_about;
-use crate::world::StandIn;
-use crate::{BodyId, Touch};
+use crate::world::ProxyBody;
+use crate::{BodyId, Contact};
 
 /// Two normals oppose each other below this cosine.
 const OPPOSED: f32 = -0.3;
@@ -108,7 +108,7 @@ impl Pair {
 
 /// The solved hand's contacts and the tracked hand's pose, in one tick.
 pub(super) struct Evidence<'a> {
-    pub touches: &'a [Touch],
+    pub contacts: &'a [Contact],
     /// The joint of each capsule.
     pub segments: &'a [Joint],
     /// World space.
@@ -124,17 +124,17 @@ impl Evidence<'_> {
     fn pairs(&self, body: BodyId) -> impl Iterator<Item = Pair> {
         let on_pads = move || {
             let located = self
-                .touches
+                .contacts
                 .iter()
-                .filter(move |touch| touch.body == body)
-                .map(|touch| (self.segments[touch.capsule], touch));
+                .filter(move |contact| contact.is_with(body))
+                .map(|contact| (self.segments[contact.capsule], contact));
             // The back of a finger holds nothing.
-            located.filter(|(joint, touch)| {
-                (self.solved[*joint].rotation * Vec3::Z).dot(touch.normal) < 0.75
+            located.filter(|(joint, contact)| {
+                (self.solved[*joint].rotation * Vec3::Z).dot(contact.normal) < 0.75
             })
         };
         let fingers = on_pads().filter(|(joint, _)| rank(*joint) > 0);
-        fingers.flat_map(move |(joint, touch)| {
+        fingers.flat_map(move |(joint, contact)| {
             on_pads().filter_map(move |(other_joint, other)| {
                 let finger = joint.finger()?;
                 let against_thumb =
@@ -145,11 +145,12 @@ impl Evidence<'_> {
                     rank(other_joint) <= 0 && finger != Finger::Thumb
                 };
                 // A hand wedged in a gap has opposed normals too, but the body is not between them.
-                let between = (other.point - touch.point).dot(other.normal - touch.normal) > 0.0;
-                let pressed = touch.is_contact() || other.is_contact();
+                let between =
+                    (other.point - contact.point).dot(other.normal - contact.normal) > 0.0;
+                let pressed = contact.is_touching() || other.is_touching();
                 // Two that both press hold by friction up to a right angle.
-                let opposed = touch.normal.dot(other.normal)
-                    < if touch.impulse.min(other.impulse) > 0.0 {
+                let opposed = contact.normal.dot(other.normal)
+                    < if contact.impulse.min(other.impulse) > 0.0 {
                         0.0
                     } else {
                         OPPOSED
@@ -163,7 +164,7 @@ impl Evidence<'_> {
     }
 
     /// Whether the fingers have just closed around a body that is too thin to fill the fist.
-    pub fn is_caging(&self, body: &StandIn, scale: f32) -> bool {
+    pub fn is_caging(&self, body: &ProxyBody, scale: f32) -> bool {
         let loops = Finger::ALL[1..].iter().filter(|finger| {
             let (i, joints) = (**finger as usize, &finger.joints()[1..]);
             let middle = joints
@@ -237,10 +238,10 @@ impl Grip {
             self.closest.gap[i] = self.closest.gap[i].min(evidence.closure.gap[i]);
         }
         let on_body = evidence
-            .touches
+            .contacts
             .iter()
-            .filter(|touch| touch.body == self.body)
-            .map(|touch| evidence.segments[touch.capsule]);
+            .filter(|contact| contact.is_with(self.body))
+            .map(|contact| evidence.segments[contact.capsule]);
         self.touching = Finger::ALL.map(|finger| {
             on_body
                 .clone()
@@ -263,7 +264,7 @@ impl Grip {
         closure: &Closure,
         wrist: &Pose,
         scale: f32,
-        body: &StandIn,
+        body: &ProxyBody,
     ) -> bool {
         if self.pairs.is_empty() {
             return closure.mean_bend() < self.tightest - STRAIGHTENING;

@@ -22,9 +22,7 @@ impl PhysicsHand {
     /// Takes a body that the hand touches, whatever the fingers' pose.
     pub fn grab(&mut self, world: &mut World, body: BodyId) -> bool {
         let touched = world.actor(self.actor).is_some_and(|actor| {
-            actor.active
-                && (actor.touches().iter().any(|touch| touch.body == body)
-                    || world.is_passing_through(actor, body))
+            actor.active && (actor.has_contact_with(body) || world.is_passing_through(actor, body))
         });
         if self.held() != Some(body) {
             if !touched {
@@ -32,7 +30,10 @@ impl PhysicsHand {
             }
             self.let_go(world, true);
             self.take(world, body, true);
-        } else if world.actor(self.actor).is_some_and(Actor::is_pinching) {
+        } else if world
+            .actor(self.actor)
+            .is_some_and(Actor::holds_by_friction)
+        {
             world.hold(self.actor, body, true);
         }
         true
@@ -67,20 +68,20 @@ impl PhysicsHand {
         };
         let (Some(hold), Some(body), Some(wrist)) = (
             &actor.hold,
-            world.stand_ins.get(&grip.body),
+            world.proxies.get(&grip.body),
             actor.bones.first(),
         ) else {
             return self.let_go(world, false);
         };
-        let by_friction = hold.offset.is_none();
-        let touched = actor.touches().iter().any(|touch| touch.body == grip.body);
+        let by_friction = hold.offset().is_none();
+        let touched = actor.has_contact_with(grip.body);
         self.untouched_for = if touched {
             0.0
         } else {
             self.untouched_for + dt
         };
         // A script moved it, or it left the hand's mask.
-        let torn = hold.offset.is_some_and(|offset| {
+        let torn = hold.offset().is_some_and(|offset| {
             (wrist.pose * offset.translation).distance(body.pose.translation) > 0.15 * actor.scale
         });
         if torn || (by_friction && self.untouched_for > SLIP_PATIENCE) {
@@ -123,7 +124,7 @@ impl PhysicsHand {
             return;
         };
         let evidence = Evidence {
-            touches: actor.touches(),
+            contacts: actor.contacts(),
             segments: &layout.segments,
             solved,
             origin: actor.origin,
@@ -142,7 +143,7 @@ impl PhysicsHand {
         }
         let joint = self.settings.grab_mode == GrabMode::Assisted;
         let takes = |id: &BodyId| {
-            world.stand_ins.get(id).is_some_and(|body| {
+            world.proxies.get(id).is_some_and(|body| {
                 let allowed =
                     body.grabbable && (body.is_dynamic() || (joint && actor.root.is_some()));
                 allowed && (evidence.is_grasping(*id) || evidence.is_caging(body, actor.scale))
@@ -150,16 +151,13 @@ impl PhysicsHand {
         };
         // Of a mug and the table under it, the mug is meant.
         let on_fingers = actor
-            .touches()
+            .contacts()
             .iter()
-            .filter(|touch| layout.segments[touch.capsule] != Joint::Wrist);
-        let mut bodies: Vec<BodyId> = on_fingers.map(|touch| touch.body).collect();
+            .filter(|contact| layout.segments[contact.capsule] != Joint::Wrist);
+        let mut bodies: Vec<BodyId> = on_fingers.filter_map(|contact| contact.body()).collect();
         bodies.sort_unstable_by_key(|id| {
             (
-                !world
-                    .stand_ins
-                    .get(id)
-                    .is_some_and(|body| body.is_dynamic()),
+                !world.proxies.get(id).is_some_and(|body| body.is_dynamic()),
                 *id,
             )
         });

@@ -1,20 +1,19 @@
 //! A physics hand: an actor that is fitted to a tracked hand, and that grasps.
 
-mod continuity;
 mod grasp;
 mod holding;
 mod layout;
 mod placing;
 
+use tangible_hand::input::continuity::{Change, Continuity};
 use tangible_hand::{HandPose, Joint, Pose, Side};
 
-use continuity::{Change, Continuity};
 use grasp::{Closure, Grip};
 pub use layout::HandBone;
 use layout::Layout;
-use placing::Placement;
+use placing::Relocation;
 
-use crate::{ActorId, BodyId, HandSettings, Touch, World};
+use crate::{ActorId, BodyId, Contact, ContactChange, ContactTracker, HandSettings, Other, World};
 
 /// Seconds for which a change between hand and controller drops nothing.
 const SETTLING: f32 = 0.75;
@@ -40,7 +39,7 @@ pub enum HandEvent {
     ContactStarted {
         other: Other,
         joint: Joint,
-        touch: Touch,
+        contact: Contact,
     },
     ContactEnded(Other),
     Grabbed(BodyId),
@@ -51,12 +50,6 @@ pub enum HandEvent {
     Recovered,
     /// The solver lost control, and the hand was put back on its ghost.
     Diverged,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Other {
-    Body(BodyId),
-    Actor(ActorId),
 }
 
 /// Each tick: [`Self::aim`], let the world observe, [`Self::prepare`], step it, [`Self::finish`].
@@ -72,13 +65,12 @@ pub struct PhysicsHand {
     /// None when it must be built anew.
     layout: Option<Layout>,
     continuity: Continuity,
-    placement: Option<Placement>,
+    relocation: Option<Relocation>,
     /// World space.
     ghost: Option<HandPose>,
     solved: Option<HandPose>,
     jumped: bool,
-    /// With the seconds since each was touched.
-    contacts: Vec<(Other, f32)>,
+    contacts: ContactTracker<Other>,
     grip: Option<Grip>,
     closure: Closure,
     opened: Closure,
@@ -106,11 +98,11 @@ impl PhysicsHand {
             bones: Vec::new(),
             layout: None,
             continuity: Continuity::default(),
-            placement: None,
+            relocation: None,
             ghost: None,
             solved: None,
             jumped: false,
-            contacts: Vec::new(),
+            contacts: ContactTracker::new(CONTACT_LINGER),
             grip: None,
             closure: Closure::default(),
             opened: Closure::default(),
@@ -149,12 +141,10 @@ impl PhysicsHand {
     fn vanish(&mut self, world: &mut World) {
         self.let_go(world, false);
         world.despawn(self.actor);
-        self.events.extend(
-            self.contacts
-                .drain(..)
-                .map(|(other, _)| HandEvent::ContactEnded(other)),
-        );
-        (self.solved, self.placement) = (None, None);
+        self.events
+            .extend(self.contacts.keys().map(HandEvent::ContactEnded));
+        self.contacts.end_all();
+        (self.solved, self.relocation) = (None, None);
     }
 
     /// Says that ticks were missed, so that the ghost's next step is not taken for speed.
@@ -164,7 +154,7 @@ impl PhysicsHand {
 
     /// In the next tick the hand goes to its ghost at once, with what it holds.
     pub fn snap_to_ghost(&mut self) {
-        self.placement = self.solved.and(Some(Placement::Snap));
+        self.relocation = self.solved.and(Some(Relocation::Snap));
     }
 
     pub fn is_tracked(&self) -> bool {
@@ -187,9 +177,7 @@ impl PhysicsHand {
     }
 
     pub fn is_touching(&self) -> bool {
-        self.contacts
-            .iter()
-            .any(|(other, _)| matches!(other, Other::Body(_)))
+        self.contacts.keys().any(|other| other.body().is_some())
     }
 
     /// Of the collider about the joint. Zero if there is none.
@@ -234,8 +222,7 @@ impl PhysicsHand {
         actor.mask = self.settings.collision_mask;
         (actor.strength, actor.climb_strength) =
             (self.settings.strength, self.settings.climb_strength);
-        let touching =
-            !actor.touches.is_empty() || !actor.meetings.is_empty() || actor.hold.is_some();
+        let touching = !actor.contacts.is_empty() || actor.hold.is_some();
         let wrist_velocity = actor
             .bones
             .first()
@@ -260,7 +247,7 @@ impl PhysicsHand {
         let teleport = actor.aim(&tracking.play_space, &wrist, &layout.goals, dt);
 
         let Some(solved) = self.solved.as_ref().filter(|_| actor.active) else {
-            self.placement = Some(Placement::Appear);
+            self.relocation = Some(Relocation::Appear);
             self.opened = self.closure;
             return;
         };
@@ -275,10 +262,10 @@ impl PhysicsHand {
         if rebuilt || ghost_jumped {
             actor.forget_target_motion();
         }
-        self.placement = match (self.placement, teleport) {
-            _ if rescaled => Some(Placement::Snap),
-            (None, Some(motion)) => Some(Placement::Teleport(motion)),
-            (None, None) if ghost_jumped => Some(Placement::Follow),
+        self.relocation = match (self.relocation, teleport) {
+            _ if rescaled => Some(Relocation::Snap),
+            (None, Some(motion)) => Some(Relocation::Teleport(motion)),
+            (None, None) if ghost_jumped => Some(Relocation::Follow),
             (asked, _) => asked,
         };
     }
@@ -315,66 +302,42 @@ impl PhysicsHand {
             self.events.push(HandEvent::Diverged);
         }
 
-        for (_, idle) in &mut self.contacts {
-            *idle += dt;
-        }
-        let on_bodies = || {
-            actor
-                .touches
-                .iter()
-                .map(|touch| (Other::Body(touch.body), touch))
-        };
-        let all = || {
-            on_bodies().chain(
-                actor
-                    .meetings
-                    .iter()
-                    .map(|(other, touch)| (Other::Actor(*other), touch)),
-            )
-        };
-        for (other, touch) in all() {
-            if let Some((_, idle)) = self.contacts.iter_mut().find(|(known, _)| *known == other) {
-                *idle = 0.0;
-            } else if touch.is_contact() {
-                let on_it = || all().filter(|(o, _)| *o == other).map(|(_, touch)| touch);
-                let hardest = on_it().max_by(|a, b| {
-                    (a.impulse, -a.distance)
-                        .partial_cmp(&(b.impulse, -b.distance))
-                        .unwrap_or(std::cmp::Ordering::Equal)
-                });
-                let hardest = *hardest.unwrap_or(touch);
-                // A tick may hold only the start of an impact, so the rest is worked out.
-                let mass = match other {
-                    Other::Body(body) => world
-                        .stand_ins
-                        .get(&body)
-                        .and_then(|body| body.dynamics())
-                        .map(|d| d.mass),
-                    Other::Actor(_) => Some(STRIKING_MASS),
-                };
-                let stopping = hardest.speed / (1.0 / STRIKING_MASS + mass.map_or(0.0, f32::recip));
-                let touch = Touch {
-                    impulse: stopping.max(on_it().map(|touch| touch.impulse).sum()),
-                    ..hardest
-                };
-                self.contacts.push((other, 0.0));
-                self.events.push(HandEvent::ContactStarted {
-                    other,
-                    joint: layout.segments[touch.capsule],
-                    touch,
-                });
-            }
-        }
-        let held = self.grip.as_ref().map(|grip| Other::Body(grip.body));
-        let ended = self.contacts.extract_if(.., |(other, idle)| {
-            *idle > CONTACT_LINGER && Some(*other) != held
-        });
+        let contacts = actor
+            .contacts
+            .iter()
+            .map(|contact| (contact.other.whole(), contact));
+        let changes = self
+            .contacts
+            .update(contacts, actor.held().map(Other::Body), dt);
         self.events
-            .extend(ended.map(|(other, _)| HandEvent::ContactEnded(other)));
+            .extend(changes.into_iter().map(|change| match change {
+                ContactChange::Started(other, contact) => HandEvent::ContactStarted {
+                    other,
+                    joint: layout.segments[contact.capsule],
+                    contact: whole_impact(world, contact),
+                },
+                ContactChange::Ended(other) => HandEvent::ContactEnded(other),
+            }));
 
         if actor.hold.is_none() {
             self.let_go(world, false);
         }
         self.consider_grasp(world);
+    }
+}
+
+/// A tick may hold only the start of an impact, so the rest is worked out.
+fn whole_impact(world: &World, contact: Contact) -> Contact {
+    let mass = match contact.other {
+        Other::Body(body) => world
+            .proxies
+            .get(&body)
+            .and_then(|body| Some(body.dynamics()?.mass)),
+        Other::Bone(..) => Some(STRIKING_MASS),
+    };
+    let stopping = contact.speed / (1.0 / STRIKING_MASS + mass.map_or(0.0, f32::recip));
+    Contact {
+        impulse: stopping.max(contact.impulse),
+        ..contact
     }
 }

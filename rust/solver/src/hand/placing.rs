@@ -15,7 +15,7 @@ const SEARCH_INTERVAL: f32 = 0.1;
 
 /// Why the hand must be put somewhere new before the next step.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Placement {
+pub(super) enum Relocation {
     Appear,
     /// The play space jumped by this motion.
     Teleport(Pose),
@@ -44,14 +44,14 @@ impl PhysicsHand {
     }
 
     fn place(&mut self, world: &mut World, refuge: &impl Fn() -> Vec3) -> bool {
-        let (Some(placement), Some(actor)) = (self.placement.take(), world.actor(self.actor))
+        let (Some(relocation), Some(actor)) = (self.relocation.take(), world.actor(self.actor))
         else {
             return false;
         };
         let way = actor.way_to_last_target();
-        match placement {
-            Placement::Appear => world.spawn(self.actor, refuge()),
-            Placement::Teleport(motion) => {
+        match relocation {
+            Relocation::Appear => world.spawn(self.actor, refuge()),
+            Relocation::Teleport(motion) => {
                 // A snap turn must not drop a climber, nor take a door out of the hand.
                 let wrist = actor
                     .bones
@@ -65,13 +65,13 @@ impl PhysicsHand {
                 let free = world.free_spot(self.actor, &motion, refuge());
                 world.relocate(self.actor, &free.unwrap_or(motion));
             }
-            Placement::Snap => {
+            Relocation::Snap => {
                 let free = world.free_spot(self.actor, &way, refuge());
                 world.relocate_to_rest(self.actor, &free.unwrap_or(way));
             }
-            Placement::Follow => {
+            Relocation::Follow => {
                 // A short way is simply travelled, and a climber keeps hold.
-                let held = actor.held().and_then(|held| world.stand_ins.get(&held));
+                let held = actor.held().and_then(|held| world.proxies.get(&held));
                 if actor.is_supporting_root()
                     || held.is_some_and(|held| !held.is_portable(actor.strength))
                 {
@@ -83,7 +83,7 @@ impl PhysicsHand {
                     self.harmless_for = HARMLESS_TIME;
                     return false;
                 }
-                if actor.lag() < 0.03 * actor.scale && !actor.touches.is_empty() {
+                if actor.lag() < 0.03 * actor.scale && actor.body_contacts().next().is_some() {
                     return false;
                 }
                 world.relocate_to_rest(self.actor, &way);

@@ -13,7 +13,7 @@ pub struct FigureBone {
     /// In the skeleton's space.
     pub rest: Affine3A,
     /// The mesh vertices that it carries, in its own space.
-    pub flesh: Vec<Vec3>,
+    pub vertices: Vec<Vec3>,
 }
 
 #[derive(Clone, Debug)]
@@ -29,9 +29,9 @@ impl Figure {
         let count = bones.len();
         for bone in &mut bones {
             bone.parent = bone.parent.filter(|parent| *parent < count);
-            let stride = bone.flesh.len().div_ceil(MOST_POINTS).max(1);
-            let kept = bone.flesh.iter().step_by(stride).copied();
-            bone.flesh = kept.filter(|point| point.is_finite()).collect();
+            let stride = bone.vertices.len().div_ceil(MOST_POINTS).max(1);
+            let kept = bone.vertices.iter().step_by(stride).copied();
+            bone.vertices = kept.filter(|point| point.is_finite()).collect();
         }
         let mut order: Vec<usize> = (0..count).collect();
         order.sort_by_cached_key(|&bone| {

@@ -3,8 +3,8 @@
 use glam::{Mat3, Vec3};
 use tangible_hand::Pose;
 
+use super::capsule_fit::{self, Rod};
 use super::figure::{BoneOverride, Figure};
-use super::flesh::{self, Rod};
 use super::names::Role;
 use super::tree::{Tree, least};
 use crate::Capsule;
@@ -16,7 +16,7 @@ const DIGIT_LIMB: f32 = 0.25;
 /// A shorter bone rides on its parent, unless that would leave this much without a joint.
 const SHORT: f32 = 0.05;
 const STIFF_SPAN: f32 = 0.12;
-/// More details on one body are taken for its flesh, as on a face.
+/// More details on one body are taken for its surface, as on a face.
 const MOST_TWIGS: usize = 6;
 /// The least share of the mass in one body. The solver cannot pass a load through a light link.
 const LEAST_MASS: f32 = 0.015;
@@ -100,7 +100,7 @@ impl Layout {
             }
         }
         layout.add_rods(&tree, &limbs, &overrides);
-        if !tree.has_flesh && layout.stands {
+        if !tree.has_vertices && layout.stands {
             layout.keep_above_soles(&tree, build.up);
         }
         layout.weigh(build.mass, &overrides);
@@ -226,17 +226,17 @@ impl Layout {
                 }
             };
 
-            let mut points = node.flesh.clone();
+            let mut points = node.vertices.clone();
             for &detail in details.iter().filter(|_| !has_twigs) {
                 points.extend(
                     tree.branch(detail)
                         .iter()
-                        .flat_map(|&bone| &tree.nodes[bone].flesh),
+                        .flat_map(|&bone| &tree.nodes[bone].vertices),
                 );
             }
-            let mut rods = flesh::fit(tree, bone, &points, end);
+            let mut rods = capsule_fit::fit(tree, bone, &points, end);
             if rods.is_empty() {
-                rods.push(flesh::guess(
+                rods.push(capsule_fit::guess(
                     tree,
                     bone,
                     end,
@@ -247,7 +247,7 @@ impl Layout {
             if let Some(radius) = overrides[bone].radius {
                 rods.iter_mut().for_each(|rod| rod.radius = radius);
             }
-            rods.extend(twigs.iter().flat_map(|&twig| flesh::twig(tree, twig)));
+            rods.extend(twigs.iter().flat_map(|&twig| capsule_fit::twig(tree, twig)));
             self.rods.extend(rods.into_iter().map(|rod| (body, rod)));
         }
     }

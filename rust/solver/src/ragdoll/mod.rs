@@ -1,7 +1,7 @@
 //! A ragdoll: an actor that is fitted to any skeleton.
 
+mod capsule_fit;
 mod figure;
-mod flesh;
 mod layout;
 mod muscles;
 mod names;
@@ -19,11 +19,11 @@ use tangible_hand::Pose;
 pub use figure::{BoneOverride, Figure, FigureBone};
 pub use layout::{Build, Layout};
 use muscles::Muscles;
-use placement::Placement;
+use placement::Reset;
 pub use posing::{GhostPose, Shown};
 
 use crate::motion::normalized;
-use crate::{ActorId, BoneGoal, Other, Touch, World};
+use crate::{ActorId, BoneGoal, Contact, World};
 
 /// The height at which an actor's thresholds of length and speed hold as they are, in meters.
 const LIFE_SIZE: f32 = 1.75;
@@ -67,7 +67,7 @@ pub struct Ragdoll {
     play_space: Pose,
     /// Empty until it has been solved.
     shown: Vec<Shown>,
-    placement: Option<Placement>,
+    relocation: Option<Reset>,
     interrupted: bool,
     /// Seconds for which it has been further than `stuck_distance` from its ghost.
     stuck_for: f32,
@@ -85,7 +85,7 @@ impl Ragdoll {
             frame: Pose::IDENTITY,
             play_space: Pose::IDENTITY,
             shown: Vec::new(),
-            placement: None,
+            relocation: None,
             interrupted: false,
             stuck_for: 0.0,
             shoves: Vec::new(),
@@ -110,7 +110,7 @@ impl Ragdoll {
 
     /// In the next tick it goes to its ghost at once.
     pub fn snap_to_ghost(&mut self) {
-        self.placement = Some(Placement::Appear);
+        self.relocation = Some(Reset::Appear);
     }
 
     /// Returns false if the ghost gave a body no sound pose. That body keeps its last target.
@@ -291,23 +291,20 @@ impl Ragdoll {
         Some(self.shown[body].poses[1] * on_body)
     }
 
-    /// What it touched in the last step, and with which bone of the skeleton.
-    pub fn contacts(&self, world: &World) -> Vec<(Other, usize, Touch)> {
-        let (Some(actor), Some(layout)) = (world.actor(self.actor), self.layout()) else {
-            return Vec::new();
-        };
-        let bodies = actor
-            .touches
-            .iter()
-            .map(|touch| (Other::Body(touch.body), *touch));
-        let actors = actor
-            .meetings
-            .iter()
-            .map(|(other, touch)| (Other::Actor(*other), *touch));
-        let bone = |touch: &Touch| layout.bodies[actor.colliders[touch.capsule].capsule.bone].bone;
-        let contacts = bodies.chain(actors).filter(|(_, touch)| touch.is_contact());
-        contacts
-            .map(|(other, touch)| (other, bone(&touch), touch))
-            .collect()
+    /// What it touched in the last step.
+    pub fn contacts<'a>(
+        &self,
+        world: &'a World,
+    ) -> impl Iterator<Item = &'a Contact> + Clone + use<'a> {
+        let contacts = world
+            .actor(self.actor)
+            .map_or(&[][..], |actor| actor.contacts());
+        contacts.iter().filter(|contact| contact.is_touching())
+    }
+
+    /// The bone of the skeleton that made one of its contacts.
+    pub fn bone_of(&self, world: &World, contact: &Contact) -> Option<usize> {
+        let collider = world.actor(self.actor)?.colliders.get(contact.capsule)?;
+        Some(self.layout()?.bodies[collider.capsule.bone].bone)
     }
 }

@@ -16,7 +16,7 @@ const LEASH: f32 = 1.5;
 const PATIENCE: f32 = 1.5;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Placement {
+pub(super) enum Reset {
     Appear,
     /// The play space jumped by this motion.
     Teleport(Pose),
@@ -41,30 +41,30 @@ impl Ragdoll {
         let mut first = goals[0].local;
         let is_cut = first.translation.distance(last_first.translation) > CUT * actor.scale;
         if !actor.active || (is_cut && !is_limp) {
-            self.placement = Some(Placement::Appear);
+            self.relocation = Some(Reset::Appear);
         }
         // A body on the floor does not go along with its node.
-        if is_limp && self.placement.is_none() {
+        if is_limp && self.relocation.is_none() {
             first = self.play_space.inv_mul(&self.frame) * first;
         } else {
             self.play_space = self.frame;
         }
         let jump = actor.aim(&self.play_space, &first, goals, dt);
-        self.placement = self.placement.or(jump.map(Placement::Teleport));
+        self.relocation = self.relocation.or(jump.map(Reset::Teleport));
 
         let way = actor.bones[0].target.translation - actor.bones[0].pose.translation;
         let excess = way - way.clamp_length_max(LEASH * actor.scale);
-        match self.placement {
+        match self.relocation {
             None => actor
                 .bones
                 .iter_mut()
                 .for_each(|bone| bone.target.translation -= excess),
             // The way back may be longer than the leash, and obstacles there are not known in time.
-            Some(Placement::Recover) if excess != Vec3::ZERO => self.stuck_for = f32::INFINITY,
+            Some(Reset::Recover) if excess != Vec3::ZERO => self.stuck_for = f32::INFINITY,
             Some(_) => {}
         }
         let jumped =
-            std::mem::take(&mut self.interrupted) || self.placement == Some(Placement::Appear);
+            std::mem::take(&mut self.interrupted) || self.relocation == Some(Reset::Appear);
         if jumped {
             actor.forget_target_motion();
         }
@@ -73,25 +73,25 @@ impl Ragdoll {
 
     /// Returns whether it recovered.
     pub(super) fn place(&mut self, world: &mut World) -> bool {
-        let Some(placement) = self
-            .placement
+        let Some(reset) = self
+            .relocation
             .take_if(|_| world.actor(self.actor).is_some_and(|actor| actor.aimed))
         else {
             return false;
         };
-        let placed = match placement {
-            Placement::Teleport(motion) => {
+        let placed = match reset {
+            Reset::Teleport(motion) => {
                 world.relocate(self.actor, &motion);
                 true
             }
-            Placement::Appear => self.go_to_ghost(world, true),
-            Placement::Recover => self.go_to_ghost(world, self.stuck_for.is_infinite()),
+            Reset::Appear => self.go_to_ghost(world, true),
+            Reset::Recover => self.go_to_ghost(world, self.stuck_for.is_infinite()),
         };
         self.stuck_for = 0.0;
         if placed {
             self.shown.clear();
         }
-        placed && placement == Placement::Recover
+        placed && reset == Reset::Recover
     }
 
     /// To the nearest free spot. Unless it `must`, it goes only if that is on the ghost.
@@ -134,7 +134,7 @@ impl Ragdoll {
             0.0
         };
         if self.stuck_for > PATIENCE {
-            self.placement = self.placement.or(Some(Placement::Recover));
+            self.relocation = self.relocation.or(Some(Reset::Recover));
         }
     }
 }

@@ -24,10 +24,9 @@ pub(super) fn adopt(actor: &mut Actor, stands: bool, up: Vec3, friction: f32) {
         let slides = bone.target.translation.dot(up) < ankles;
         bone.def.settings.friction = if slides { 0.0 } else { friction };
     }
-    let mut heights = actor
-        .touches
-        .iter()
-        .map(|touch| (touch.point - actor.origin).dot(up));
-    let leans = heights.any(|height| height >= ankles);
+    let is_above = |point: Vec3| (point - actor.origin).dot(up) >= ankles;
+    let leans = actor
+        .body_contacts()
+        .any(|(_, contact)| is_above(contact.point));
     actor.climb_strength = if leans { actor.strength } else { 0.0 };
 }

@@ -14,7 +14,7 @@ pub(super) struct Node {
     pub rest: Pose,
     pub role: Role,
     /// With that of its helpers.
-    pub flesh: Vec<Vec3>,
+    pub vertices: Vec<Vec3>,
     /// Whether it is in the tree.
     pub member: bool,
     pub parent: Option<usize>,
@@ -39,7 +39,7 @@ pub(super) struct Tree {
     pub order: Vec<usize>,
     /// The longest side of the box around the figure.
     pub size: f32,
-    pub has_flesh: bool,
+    pub has_vertices: bool,
 }
 
 impl Tree {
@@ -49,7 +49,7 @@ impl Tree {
         tree.merge_helpers(figure, overrides);
         tree.choose_members(figure, overrides);
         let members = || tree.nodes.iter().filter(|node| node.member);
-        let points = || members().flat_map(|node| node.flesh.iter().copied().chain([node.at()]));
+        let points = || members().flat_map(|node| node.vertices.iter().copied().chain([node.at()]));
         tree.size = (points().reduce(Vec3::max)? - points().reduce(Vec3::min)?).max_element();
         if !(1e-3..1e4).contains(&tree.size) {
             return None;
@@ -63,12 +63,12 @@ impl Tree {
         let nodes = figure.bones.iter().enumerate().map(|(index, bone)| {
             let transform = Affine3A::from_mat3(stretch) * bone.rest;
             let rest = rigid(&transform);
-            let flesh = bone.flesh.iter().filter(|_| rest.is_some());
+            let vertices = bone.vertices.iter().filter(|_| rest.is_some());
             let parent_name = bone.parent.map(|parent| &*figure.bones[parent].name);
             Node {
                 rest: rest.unwrap_or(Pose::IDENTITY),
                 role: role(&bone.name, parent_name),
-                flesh: flesh.map(|at| transform.transform_point3(*at)).collect(),
+                vertices: vertices.map(|at| transform.transform_point3(*at)).collect(),
                 member: rest.is_some(),
                 parent: None,
                 children: Vec::new(),
@@ -77,7 +77,7 @@ impl Tree {
         });
         let nodes: Vec<Node> = nodes.collect();
         Self {
-            has_flesh: nodes.iter().any(|node| !node.flesh.is_empty()),
+            has_vertices: nodes.iter().any(|node| !node.vertices.is_empty()),
             nodes,
             order: Vec::new(),
             size: 0.0,
@@ -110,8 +110,8 @@ impl Tree {
             // In a flat rig the parent is a control, and no part of the figure.
             let has_host = !matches!(self.nodes[parent].role, Role::Root | Role::Control);
             if helps && has_host && overrides[index].simulated != Some(true) {
-                let flesh = std::mem::take(&mut self.nodes[index].flesh);
-                self.nodes[parent].flesh.extend(flesh);
+                let vertices = std::mem::take(&mut self.nodes[index].vertices);
+                self.nodes[parent].vertices.extend(vertices);
                 self.nodes[index].member &= self.nodes[index].role == Role::End;
             }
         }
@@ -133,7 +133,7 @@ impl Tree {
                 _ => false,
             };
             let belongs = match node.role {
-                _ if self.has_flesh => !node.flesh.is_empty(),
+                _ if self.has_vertices => !node.vertices.is_empty(),
                 _ if marks_deformers => deforms(&bones[index].name),
                 Role::Control | Role::Loose => false,
                 Role::Root => bones.len() <= 6,
@@ -197,12 +197,12 @@ impl Tree {
         let way = at - host.at();
         // Bones mostly point along +Y, at their children.
         let aside = 1.0 - way.normalize_or_zero().dot(host.rest.rotation * Vec3::Y);
-        let to_flesh = host
-            .flesh
+        let to_mesh = host
+            .vertices
             .iter()
             .map(|point| point.distance(at))
             .reduce(f32::min);
-        let gap = to_flesh.map_or(way.length() * (1.0 + aside), |gap| {
+        let gap = to_mesh.map_or(way.length() * (1.0 + aside), |gap| {
             gap + 0.05 * way.length()
         });
         let crosses = (at.x - middle_x) * (host.at().x - middle_x) < -(0.02 * self.size).powi(2);
@@ -223,7 +223,7 @@ impl Tree {
     fn find_tips(&mut self) {
         for &index in self.order.iter().rev() {
             let node = &self.nodes[index];
-            let own = node.flesh.iter().copied().chain([self.leaf_end(node)]);
+            let own = node.vertices.iter().copied().chain([self.leaf_end(node)]);
             let beyond = node.children.iter().map(|&child| self.nodes[child].tip);
             let tips = own.map(|point| (index, point)).chain(beyond);
             if let Some(tip) = least(tips, |(_, point)| -point.distance(node.at())) {
@@ -234,7 +234,7 @@ impl Tree {
 
     /// Without a mesh nothing says where a leaf ends, so it goes on as its parent came.
     fn leaf_end(&self, node: &Node) -> Vec3 {
-        let is_open = !self.has_flesh && node.children.is_empty() && node.role != Role::End;
+        let is_open = !self.has_vertices && node.children.is_empty() && node.role != Role::End;
         let Some(parent) = node.parent.filter(|_| is_open) else {
             return node.at();
         };

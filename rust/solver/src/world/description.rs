@@ -99,7 +99,7 @@ impl Part {
 
 /// Where the step left a body that an actor moved.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Landing {
+pub struct WriteBack {
     pub body: BodyId,
     /// World space. Set if the body must be put here first.
     pub start: Option<Pose>,

@@ -4,7 +4,7 @@ use glam::Vec3;
 use rapier3d::prelude::PhysicsWorld;
 use tangible_hand::Pose;
 
-use super::{BodyId, BodyState, Dynamics, Landing, Mobility, StandIn};
+use super::{BodyId, BodyState, Dynamics, Mobility, ProxyBody, WriteBack};
 use crate::motion::{Twist, turn};
 
 /// A body that is this much further than its speed explains was placed there, in meters.
@@ -18,7 +18,7 @@ const INERTIA_NOISE: f32 = 0.01;
 /// A character that its script moves slower than this, in m/s, has no input.
 const WALKING_SPEED: f32 = 0.05;
 
-impl StandIn {
+impl ProxyBody {
     /// Returns whether its body in Rapier must be built anew.
     pub fn observe(&mut self, state: BodyState, dt: f32) -> bool {
         let before = std::mem::replace(&mut self.state, state);
@@ -114,7 +114,7 @@ impl StandIn {
         rapier: &PhysicsWorld,
         origin: Vec3,
         dt: f32,
-    ) -> Option<Landing> {
+    ) -> Option<WriteBack> {
         let body = self
             .handle
             .map(|handle| &rapier.bodies[handle])
@@ -128,7 +128,7 @@ impl StandIn {
                 .filter(Pose::is_finite);
             let end =
                 stepped.unwrap_or_else(|| self.velocity.advance(&self.pose, self.center(), dt));
-            return Some(Landing {
+            return Some(WriteBack {
                 body: id,
                 start: self.start(origin),
                 teleported: self.teleported,
@@ -160,7 +160,7 @@ impl StandIn {
             },
         };
         let (start, teleported) = (self.start(origin), self.teleported);
-        Some(Landing {
+        Some(WriteBack {
             body: id,
             start,
             teleported,

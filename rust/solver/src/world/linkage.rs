@@ -1,4 +1,4 @@
-//! Godot's own joints, repeated between stand-ins. Without them a hand would push through a light
+//! Godot's own joints, repeated between proxy bodies. Without them a hand would push through a light
 //! door at the end of its hinge.
 
 use std::collections::BTreeMap;
@@ -7,7 +7,7 @@ use std::f32::consts::{FRAC_PI_2, FRAC_PI_4};
 use rapier3d::prelude::*;
 use tangible_hand::Pose;
 
-use super::{BodyId, StandIn, World};
+use super::{BodyId, ProxyBody, World};
 use crate::actor::limit;
 
 /// Meters and radians.
@@ -72,7 +72,7 @@ pub struct Linkage {
 }
 
 /// Each pair of bodies that a linkage ties together.
-pub(super) fn ties(bodies: &BTreeMap<BodyId, StandIn>) -> impl Iterator<Item = [BodyId; 2]> {
+pub(super) fn ties(bodies: &BTreeMap<BodyId, ProxyBody>) -> impl Iterator<Item = [BodyId; 2]> {
     bodies.iter().flat_map(|(owner, body)| {
         let linkages = body.linkages.iter();
         linkages.filter_map(|linkage| Some([*owner, linkage.other?]))
@@ -80,17 +80,17 @@ pub(super) fn ties(bodies: &BTreeMap<BodyId, StandIn>) -> impl Iterator<Item = [
 }
 
 impl World {
-    pub(super) fn link_stand_ins(&mut self) {
+    pub(super) fn link_proxies(&mut self) {
         for handle in self.linkage_joints.drain(..) {
             self.rapier.remove_impulse_joint(handle);
         }
-        for (id, stand_in) in &self.stand_ins {
-            let Some(body) = stand_in.handle else {
+        for (id, proxy) in &self.proxies {
+            let Some(body) = proxy.handle else {
                 continue;
             };
-            for linkage in &stand_in.linkages {
+            for linkage in &proxy.linkages {
                 let (other, local_frame1) =
-                    match linkage.other.map(|other| self.stand_ins.get(&other)) {
+                    match linkage.other.map(|other| self.proxies.get(&other)) {
                         None => (
                             self.ground,
                             linkage.other_frame.append_translation(-self.origin),
@@ -103,11 +103,11 @@ impl World {
                     };
                 let mut joint = GenericJoint {
                     local_frame1,
-                    local_frame2: stand_in.offset() * linkage.frame,
+                    local_frame2: proxy.offset() * linkage.frame,
                     ..Default::default()
                 };
                 let now = (*self.rapier.bodies[other].position() * local_frame1)
-                    .inv_mul(&(stand_in.pose * linkage.frame));
+                    .inv_mul(&(proxy.pose * linkage.frame));
                 for (axis, freedom) in linkage.axes.into_iter().enumerate() {
                     let at = if axis < 3 {
                         now.translation[axis]
@@ -124,7 +124,7 @@ impl World {
                             joint.locked_axes |= JointAxesMask::from_bits_truncate(1 << axis)
                         }
                         // Godot's limits are soft. Pushing a body back inside would jolt it at first touch.
-                        Freedom::Limited([lower, upper]) if !stand_in.loaded => {
+                        Freedom::Limited([lower, upper]) if !proxy.loaded => {
                             limit(&mut joint, axis, [lower.min(at), upper.max(at)])
                         }
                         // Stopping just short keeps Godot's own limit from acting too.
@@ -143,8 +143,8 @@ impl World {
                 }
             }
         }
-        for (id, stand_in) in &mut self.stand_ins {
-            stand_in.at_limit = self.frontier.contains(id);
+        for (id, proxy) in &mut self.proxies {
+            proxy.at_limit = self.frontier.contains(id);
         }
         self.frontier.clear();
     }

@@ -4,11 +4,11 @@ use glam::Vec3;
 use rapier3d::prelude::*;
 
 use super::linkage::ties;
-use super::{BodyId, Mobility, StandIn, Tag, World};
-use crate::{Actor, Touch};
+use super::{BodyId, Mobility, ProxyBody, Tag, World};
+use crate::{Actor, Contact, Other};
 
 /// Surfaces within this many meters are reported, so that a grasp is seen before it squeezes.
-pub(super) const TOUCH_RANGE: f32 = 0.004;
+pub(super) const CONTACT_RANGE: f32 = 0.004;
 /// Seconds for which a hand still carries its root after its last contact, to bridge a bounce.
 const SUPPORT_LINGER: f32 = 0.04;
 /// Above this many newtons on loose bodies, a hand is working on them, and not climbing.
@@ -20,10 +20,10 @@ const FIRM: [f32; 2] = [0.8, 0.6];
 const MOST_REACTION: f32 = 4.0;
 
 impl World {
-    pub(super) fn read_touches(&mut self) {
+    pub(super) fn read_contacts(&mut self) {
         self.actors
             .values_mut()
-            .for_each(Actor::forget_solved_touches);
+            .for_each(Actor::forget_solved_contacts);
         for pair in self.rapier.narrow_phase.contact_pairs() {
             let colliders =
                 [pair.collider1, pair.collider2].map(|handle| &self.rapier.colliders[handle]);
@@ -44,7 +44,7 @@ impl World {
                         continue;
                     };
                     let impulse = impulse_of(manifold);
-                    if impulse <= 0.0 && nearest.dist > TOUCH_RANGE * actor.scale {
+                    if impulse <= 0.0 && nearest.dist > CONTACT_RANGE * actor.scale {
                         continue;
                     }
                     let point =
@@ -54,25 +54,26 @@ impl World {
                     } else {
                         manifold.data.normal
                     };
-                    let (body, theirs) = match tags[1 - side] {
+                    let (other, theirs) = match tags[1 - side] {
                         Tag::Body(body) => (
-                            body,
-                            self.stand_ins
-                                .get(&body)
-                                .map(|body| body.velocity_at(point)),
+                            Other::Body(body),
+                            self.proxies.get(&body).map(|body| body.velocity_at(point)),
                         ),
-                        Tag::Actor(other, capsule) => (
-                            BodyId(0),
-                            self.actors
-                                .get(&other)
-                                .map(|other| other.velocity_at(capsule, point)),
-                        ),
+                        Tag::Actor(id, capsule) => {
+                            let Some(other) = self.actors.get(&id) else {
+                                continue;
+                            };
+                            (
+                                Other::Bone(id, other.colliders[capsule].capsule.bone),
+                                Some(other.velocity_at(capsule, point)),
+                            )
+                        }
                     };
                     let speed = (theirs.unwrap_or_default() - actor.velocity_at(capsule, point))
                         .dot(normal)
                         .max(0.0);
-                    let touch = Touch {
-                        body,
+                    let contact = Contact {
+                        other,
                         capsule,
                         point: point + self.origin,
                         normal,
@@ -80,56 +81,53 @@ impl World {
                         impulse,
                         speed,
                     };
-                    self.found.push((id, tags[1 - side], touch));
+                    self.found.push((id, contact));
                 }
             }
         }
-        for (id, other, touch) in self.found.drain(..) {
-            match (self.actors.get_mut(&id), other) {
-                (Some(actor), Tag::Body(_)) => actor.touches.push(touch),
-                (Some(actor), Tag::Actor(other, _)) => actor.meetings.push((other, touch)),
-                (None, _) => {}
+        for (id, contact) in self.found.drain(..) {
+            if let Some(actor) = self.actors.get_mut(&id) {
+                actor.contacts.push(contact);
             }
         }
     }
 
     pub(super) fn share_loads(&mut self, dt: f32) {
         self.find_loaded_bodies();
-        for actor in self.actors.values_mut().filter(|actor| actor.is_embodied()) {
-            let loose = |id: BodyId| {
-                self.stand_ins
-                    .get(&id)
-                    .is_some_and(|body| body.is_dynamic())
+        for actor in self.actors.values_mut().filter(|actor| actor.is_inserted()) {
+            let loose = |id: BodyId| self.proxies.get(&id).is_some_and(|body| body.is_dynamic());
+            let pressed = || {
+                actor
+                    .contacts
+                    .iter()
+                    .filter(|contact| contact.impulse > 0.0)
             };
-            let pressed = || actor.touches.iter().filter(|touch| touch.impulse > 0.0);
             let on_loose: f32 = pressed()
-                .filter(|touch| loose(touch.body))
-                .map(|touch| touch.impulse)
+                .filter(|contact| contact.body().is_some_and(loose))
+                .map(|contact| contact.impulse)
                 .sum();
             let on_fixed = pressed()
-                .map(|touch| touch.body)
+                .filter_map(Contact::body)
                 .chain(actor.held())
                 .any(|id| !loose(id));
             let busy = on_loose > 0.0 || actor.held().is_some_and(loose);
-            let met = actor.meetings.iter().map(|(_, touch)| touch);
-            let held = actor.held().and_then(|held| self.stand_ins.get(&held));
+            let held = actor.held().and_then(|held| self.proxies.get(&held));
             let blocked = held.is_some_and(|body| !body.is_portable(f32::MAX) || body.pressed);
             let resisted = if blocked {
                 f32::MAX
             } else {
                 pressed()
-                    .filter(|touch| Some(touch.body) != actor.held())
-                    .chain(met)
-                    .map(|touch| touch.impulse)
+                    .filter(|contact| Some(contact.other) != actor.held().map(Other::Body))
+                    .map(|contact| contact.impulse)
                     .sum::<f32>()
                     / dt
             };
-            // The contacts' force swings about the drive's, and bracing in step with it would feed that.
+            // The contacts' force swings about the drive's, and scaling masses in step with it would feed that.
             let resisted = (3.0 * resisted).min(actor.force.length());
             let root = actor
                 .root
                 .filter(|_| actor.climb_strength > 0.0)
-                .and_then(|id| Some((id, self.stand_ins.get(&id)?)));
+                .and_then(|id| Some((id, self.proxies.get(&id)?)));
             actor.anchored = on_loose < LOOSE_LOAD * dt && !actor.held().is_some_and(loose);
             actor.support = match root {
                 Some((_, root)) if !root.is_dynamic() => 0.0,
@@ -162,22 +160,25 @@ impl World {
 
     /// Those that an actor bears on, and all that they in turn bear on or are tied to.
     fn find_loaded_bodies(&mut self) {
-        for stand_in in self.stand_ins.values_mut() {
-            stand_in.loaded = false;
+        for proxy in self.proxies.values_mut() {
+            proxy.loaded = false;
         }
-        for actor in self.actors.values().filter(|actor| actor.is_embodied()) {
-            let pressed = actor.touches.iter().filter(|touch| touch.impulse > 0.0);
+        for actor in self.actors.values().filter(|actor| actor.is_inserted()) {
+            let pressed = actor
+                .contacts
+                .iter()
+                .filter(|contact| contact.impulse > 0.0);
             let before = self.frontier.len();
             self.frontier
-                .extend(pressed.map(|touch| touch.body).chain(actor.held()));
-            // Off its support, a braced hand would throw the root back with its own added mass.
+                .extend(pressed.filter_map(Contact::body).chain(actor.held()));
+            // Off its support, a mass-scaled hand would throw the root back with its own added mass.
             if actor.is_supporting_root() && self.frontier.len() > before {
                 self.frontier.extend(actor.root);
             }
         }
         while let Some(id) = self.frontier.pop() {
             let Some(body) = self
-                .stand_ins
+                .proxies
                 .get_mut(&id)
                 .filter(|body| body.is_dynamic() && !body.loaded)
             else {
@@ -201,14 +202,14 @@ impl World {
                     }
                 }
             }
-            let tied = ties(&self.stand_ins).filter(|pair| pair.contains(&id));
+            let tied = ties(&self.proxies).filter(|pair| pair.contains(&id));
             self.frontier.extend(tied.flatten());
         }
     }
 }
 
 /// Whether another body bears on it.
-fn is_pressed(body: &StandIn, rapier: &PhysicsWorld) -> bool {
+fn is_pressed(body: &ProxyBody, rapier: &PhysicsWorld) -> bool {
     let pressed = |collider: &ColliderHandle| {
         rapier.contact_pairs_with(*collider).any(|pair| {
             [pair.collider1, pair.collider2]

@@ -1,20 +1,17 @@
-//! The actors of one Godot world, and stand-ins for the bodies near them.
+//! The actors of one Godot world, and proxy bodies for the bodies near them.
 
-mod contacts;
+mod contact_rules;
 mod description;
 mod dispatcher;
 mod exchange;
-mod hold;
+mod ignored_pairs;
 mod linkage;
 mod load;
-mod passing;
 mod placement;
+mod proxy;
 mod relevance;
-mod seat;
 mod squeeze;
-mod stand_in;
 mod stepping;
-mod weld;
 
 use std::collections::BTreeMap;
 
@@ -22,16 +19,15 @@ use glam::Vec3;
 use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::prelude::*;
 
-use contacts::Rules;
-pub(crate) use contacts::Tag;
-pub use description::{BodyState, Dynamics, Landing, Mobility, Part};
-pub(crate) use hold::Hold;
+use contact_rules::Rules;
+pub(crate) use contact_rules::Tag;
+pub use description::{BodyState, Dynamics, Mobility, Part, WriteBack};
 pub use linkage::{Freedom, Linkage};
-pub(crate) use stand_in::StandIn;
+pub(crate) use proxy::ProxyBody;
 use stepping::Stepping;
 
 use crate::actor::Footing;
-use crate::{Actor, BoneDef, Capsule};
+use crate::{Actor, BoneDef, Capsule, Contact, Other};
 
 /// The origin moves in steps of this many meters, which `f32` subtracts without error.
 const ORIGIN_GRID: f32 = 16.0;
@@ -45,13 +41,13 @@ pub struct BodyId(pub u64);
 
 /// Ordered maps keep every loop, and so every result, the same from run to run.
 pub struct World {
-    rapier: PhysicsWorld,
+    pub(crate) rapier: PhysicsWorld,
     ground: RigidBodyHandle,
     origin: Vec3,
     pub(crate) actors: BTreeMap<ActorId, Actor>,
-    pub(crate) stand_ins: BTreeMap<BodyId, StandIn>,
+    pub(crate) proxies: BTreeMap<BodyId, ProxyBody>,
     linkage_joints: Vec<ImpulseJointHandle>,
-    landings: Vec<Landing>,
+    write_backs: Vec<WriteBack>,
     reactions: Vec<(BodyId, Vec3)>,
     /// Each active actor, with the box that it stays within in this tick.
     sweeps: Vec<(ActorId, Aabb)>,
@@ -59,14 +55,15 @@ pub struct World {
     zones: Vec<Aabb>,
     /// What the actors called for in the last step.
     last_need: Stepping,
-    frontier: Vec<BodyId>,
-    found: Vec<(ActorId, Tag, crate::Touch)>,
+    /// Scratch space for walks over bodies. It is empty between them.
+    pub(crate) frontier: Vec<BodyId>,
+    found: Vec<(ActorId, Contact)>,
 }
 
 impl Default for World {
     fn default() -> Self {
         let mut rapier = PhysicsWorld::new();
-        // Each stand-in brings its own gravity, and actors have none.
+        // Each proxy body brings its own gravity, and actors have none.
         rapier.gravity = Vec3::ZERO;
         rapier.narrow_phase = NarrowPhase::with_query_dispatcher(dispatcher::Dispatcher);
         rapier.integration_parameters = IntegrationParameters {
@@ -85,9 +82,9 @@ impl Default for World {
             ground,
             origin: Vec3::ZERO,
             actors: BTreeMap::new(),
-            stand_ins: BTreeMap::new(),
+            proxies: BTreeMap::new(),
             linkage_joints: Vec::new(),
-            landings: Vec::new(),
+            write_backs: Vec::new(),
             reactions: Vec::new(),
             sweeps: Vec::new(),
             zones: Vec::new(),
@@ -135,7 +132,7 @@ impl World {
     /// Gives the actor new bones. Aim it, then [`Self::spawn`] it or set its poses.
     pub fn build_actor(&mut self, id: ActorId, bones: Vec<BoneDef>, capsules: &[Capsule]) {
         if let Some(actor) = self.actors.get_mut(&id) {
-            actor.disembody(&mut self.rapier);
+            actor.remove(&mut self.rapier);
             actor.build(bones, capsules);
             actor.displaced = true;
         }
@@ -145,30 +142,29 @@ impl World {
     pub fn despawn(&mut self, id: ActorId) {
         self.release(id, false, false);
         if let Some(actor) = self.actors.get_mut(&id) {
-            actor.disembody(&mut self.rapier);
+            actor.remove(&mut self.rapier);
             (actor.active, actor.aimed, actor.watchful) = (false, false, false);
             actor.support = 0.0;
-            actor.touches.clear();
-            actor.meetings.clear();
+            actor.contacts.clear();
         }
     }
 
-    /// Adds a stand-in, or brings it up to date. Call it once a tick for each.
+    /// Adds a proxy body, or brings it up to date. Call it once a tick for each.
     pub fn observe(&mut self, id: BodyId, mut state: BodyState, dt: f32) {
         state.pose.translation -= self.origin;
-        let stand_in = self
-            .stand_ins
+        let proxy = self
+            .proxies
             .entry(id)
-            .or_insert_with(|| StandIn::new(state));
-        if stand_in.observe(state, dt) {
-            stand_in.disembody(&mut self.rapier);
+            .or_insert_with(|| ProxyBody::new(state));
+        if proxy.observe(state, dt) {
+            proxy.remove(&mut self.rapier);
         }
     }
 
     pub fn set_parts(&mut self, id: BodyId, parts: Vec<Part>) {
-        if let Some(stand_in) = self.stand_ins.get_mut(&id) {
-            stand_in.disembody(&mut self.rapier);
-            stand_in.set_parts(parts);
+        if let Some(proxy) = self.proxies.get_mut(&id) {
+            proxy.remove(&mut self.rapier);
+            proxy.set_parts(parts);
         }
     }
 
@@ -180,27 +176,26 @@ impl World {
         linkages: Vec<Linkage>,
         grabbable: bool,
     ) {
-        if let Some(stand_in) = self.stand_ins.get_mut(&id) {
-            (stand_in.exceptions, stand_in.linkages, stand_in.grabbable) =
-                (exceptions, linkages, grabbable);
+        if let Some(proxy) = self.proxies.get_mut(&id) {
+            (proxy.exceptions, proxy.linkages, proxy.grabbable) = (exceptions, linkages, grabbable);
         }
     }
 
     pub fn forget(&mut self, id: BodyId) {
-        if let Some(mut stand_in) = self.stand_ins.remove(&id) {
-            stand_in.disembody(&mut self.rapier);
+        if let Some(mut proxy) = self.proxies.remove(&id) {
+            proxy.remove(&mut self.rapier);
         }
         for actor in self.actors.values_mut() {
-            actor.hold.take_if(|hold| hold.body == id);
-            actor.touches.retain(|touch| touch.body != id);
+            actor.hold.take_if(|hold| hold.target == Other::Body(id));
+            actor.contacts.retain(|contact| !contact.is_with(id));
         }
     }
 
     /// Whether the body could affect an actor in the last step.
     pub fn is_in_play(&self, id: BodyId) -> bool {
-        self.stand_ins
+        self.proxies
             .get(&id)
-            .is_some_and(|stand_in| stand_in.handle.is_some())
+            .is_some_and(|proxy| proxy.handle.is_some())
     }
 
     pub fn is_held(&self, id: BodyId) -> bool {
@@ -209,15 +204,15 @@ impl World {
 
     /// Whether the body may lie in a world-space box.
     pub fn is_within(&self, id: BodyId, region: &Aabb) -> bool {
-        self.stand_ins
+        self.proxies
             .get(&id)
             .is_some_and(|body| body.bounds.translated(self.origin).intersects(region))
     }
 
-    /// Says where a character's landing really took it, in world space.
+    /// Says where a character's write-back really took it, in world space.
     pub fn settle(&mut self, id: BodyId, position: Vec3) {
-        if let Some(stand_in) = self.stand_ins.get_mut(&id) {
-            stand_in.pose.translation = position - self.origin;
+        if let Some(proxy) = self.proxies.get_mut(&id) {
+            proxy.pose.translation = position - self.origin;
         }
     }
 
@@ -229,11 +224,11 @@ impl World {
         solved * self.rapier.integration_parameters.num_solver_iterations
     }
 
-    pub fn landings(&self) -> &[Landing] {
-        &self.landings
+    pub fn write_backs(&self) -> &[WriteBack] {
+        &self.write_backs
     }
 
-    /// Impulses in N s for roots that got no landing: the weight of what their hands carry or push.
+    /// Impulses in N s for roots that got no write-back: the weight of what their hands carry or push.
     pub fn reactions(&self) -> &[(BodyId, Vec3)] {
         &self.reactions
     }
@@ -246,19 +241,19 @@ impl World {
         let shift = (player / ORIGIN_GRID).round() * ORIGIN_GRID - self.origin;
         self.origin += shift;
         for actor in self.actors.values_mut() {
-            actor.disembody(&mut self.rapier);
+            actor.remove(&mut self.rapier);
             actor.rebase(shift);
         }
-        for stand_in in self.stand_ins.values_mut() {
-            stand_in.disembody(&mut self.rapier);
-            stand_in.pose.translation -= shift;
-            stand_in.state.pose.translation -= shift;
-            stand_in.measure(0.0);
+        for proxy in self.proxies.values_mut() {
+            proxy.remove(&mut self.rapier);
+            proxy.pose.translation -= shift;
+            proxy.state.pose.translation -= shift;
+            proxy.measure(0.0);
         }
     }
 
     pub fn step(&mut self, dt: f32) {
-        self.landings.clear();
+        self.write_backs.clear();
         self.reactions.clear();
         self.release_torn_holds();
         self.ride_along(dt);
@@ -266,39 +261,38 @@ impl World {
         let mut simulated = false;
         for actor in self.actors.values_mut().filter(|actor| actor.active) {
             actor.diverged = false;
-            if actor.is_embodied() {
+            if actor.is_inserted() {
                 simulated = true;
             } else {
-                actor.touches.clear();
-                actor.meetings.clear();
+                actor.contacts.clear();
                 actor.untouched += dt;
-                actor.fly(dt);
+                actor.step_in_free_space(dt);
             }
         }
         if simulated {
             self.simulate(travel, dt);
         }
-        for (id, stand_in) in &mut self.stand_ins {
-            stand_in.loaded &= simulated;
-            self.landings
-                .extend(stand_in.finish_step(*id, &self.rapier, self.origin, dt));
+        for (id, proxy) in &mut self.proxies {
+            proxy.loaded &= simulated;
+            self.write_backs
+                .extend(proxy.finish_step(*id, &self.rapier, self.origin, dt));
         }
     }
 
     /// `travel` is the furthest that anything moves in this tick, in meters.
     fn simulate(&mut self, travel: f32, dt: f32) {
-        for stand_in in self.stand_ins.values() {
-            stand_in.start_step(&mut self.rapier, dt);
+        for proxy in self.proxies.values() {
+            proxy.start_step(&mut self.rapier, dt);
         }
-        self.link_stand_ins();
+        self.link_proxies();
         self.attach_holds(dt);
         self.load_welds(dt);
         let slowness = self.choose_stepping(dt);
         let mut scale: f32 = 0.0;
-        for actor in self.actors.values_mut().filter(|actor| actor.is_embodied()) {
-            let footing = footing(actor, &self.stand_ins, self.ground);
+        for actor in self.actors.values_mut().filter(|actor| actor.is_inserted()) {
+            let footing = footing(actor, &self.proxies, self.ground);
             actor.resize_colliders(&mut self.rapier);
-            actor.brace(&mut self.rapier, &footing, slowness);
+            actor.scale_masses(&mut self.rapier, &footing, slowness);
             actor.drive(&mut self.rapier, &footing, slowness, dt);
             scale = scale.max(actor.scale);
         }
@@ -308,14 +302,14 @@ impl World {
 
         let rules = Rules {
             actors: &self.actors,
-            stand_ins: &self.stand_ins,
+            proxies: &self.proxies,
             dt,
         };
         self.rapier.step_with_events(&rules, &());
 
-        self.read_touches();
+        self.read_contacts();
         let mut sound = true;
-        for actor in self.actors.values_mut().filter(|actor| actor.is_embodied()) {
+        for actor in self.actors.values_mut().filter(|actor| actor.is_inserted()) {
             actor.diverged = !actor.read_step(&mut self.rapier, dt);
             sound &= !actor.diverged;
             actor.carry_limbs(dt);
@@ -323,7 +317,7 @@ impl World {
         if sound {
             self.stop_creep(dt);
             self.share_loads(dt);
-            self.brace_pinned_bodies(dt);
+            self.scale_pinned_masses(dt);
         } else {
             self.start_afresh();
         }
@@ -331,14 +325,14 @@ impl World {
 
     /// Throws a failed step away, so that none of it reaches the user's bodies.
     fn start_afresh(&mut self) {
-        for stand_in in self.stand_ins.values_mut() {
-            stand_in.disembody(&mut self.rapier);
-            stand_in.loaded = false;
+        for proxy in self.proxies.values_mut() {
+            proxy.remove(&mut self.rapier);
+            proxy.loaded = false;
         }
         for actor in self.actors.values_mut().filter(|actor| actor.diverged) {
-            actor.disembody(&mut self.rapier);
+            actor.remove(&mut self.rapier);
             actor.snap();
-            actor.touches.clear();
+            actor.contacts.clear();
             (actor.hold, actor.support, actor.force, actor.displaced) =
                 (None, 0.0, Vec3::ZERO, true);
         }
@@ -347,19 +341,19 @@ impl World {
 
 fn footing(
     actor: &Actor,
-    stand_ins: &BTreeMap<BodyId, StandIn>,
+    proxies: &BTreeMap<BodyId, ProxyBody>,
     ground: RigidBodyHandle,
 ) -> Footing {
-    let mass = |stand_in: &StandIn| stand_in.dynamics().map_or(0.0, |dynamics| dynamics.mass);
+    let mass = |proxy: &ProxyBody| proxy.dynamics().map_or(0.0, |dynamics| dynamics.mass);
     let root = actor
         .root
         .filter(|_| actor.is_supporting_root())
-        .and_then(|root| stand_ins.get(&root));
+        .and_then(|root| proxies.get(&root));
     let held = actor
         .hold
         .as_ref()
-        .and_then(|hold| Some((stand_ins.get(&hold.body)?, hold.offset)));
-    let inertia = |(body, offset): (&StandIn, Option<tangible_hand::Pose>)| {
+        .and_then(|hold| Some((proxies.get(&hold.target.body()?)?, hold.offset())));
+    let inertia = |(body, offset): (&ProxyBody, Option<tangible_hand::Pose>)| {
         let dynamics = body.dynamics()?;
         let lever = offset? * dynamics.center_of_mass - actor.bones.first()?.center();
         Some(dynamics.inertia.max_element() + dynamics.mass * lever.length_squared())

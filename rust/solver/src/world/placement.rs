@@ -7,7 +7,7 @@ use rapier3d::parry::shape::{Capsule, Shape as Geometry};
 use tangible_hand::Pose;
 
 use super::linkage::ties;
-use super::{ActorId, BodyId, StandIn, World};
+use super::{ActorId, BodyId, ProxyBody, World};
 use crate::Actor;
 use crate::motion::normalized;
 
@@ -17,7 +17,7 @@ pub(super) const DEEP: f32 = 0.003;
 const SEARCH_STEP: f32 = 0.02;
 const SEARCH_STEPS: usize = 20;
 
-impl StandIn {
+impl ProxyBody {
     /// Meters to the shape; negative in overlap. None beyond `range`.
     pub(crate) fn distance_to(&self, pose: &Pose, shape: &dyn Geometry, range: f32) -> Option<f32> {
         let bounds = shape.compute_aabb(pose).loosened(range);
@@ -68,7 +68,7 @@ impl StandIn {
 
 impl Actor {
     /// Whether, moved by `motion`, it comes closer to the body than `distance`.
-    pub(super) fn is_within(&self, motion: &Pose, body: &StandIn, distance: f32) -> bool {
+    pub(super) fn is_within(&self, motion: &Pose, body: &ProxyBody, distance: f32) -> bool {
         let bounds = body.bounds;
         self.colliders
             .iter()
@@ -120,7 +120,7 @@ impl World {
                 .first()
                 .map_or(Vec3::ZERO, |first| first.pose * first.center());
             let ray = Ray::new(from, *motion * from - from);
-            let crosses = |body: &StandIn| {
+            let crosses = |body: &ProxyBody| {
                 body.parts.iter().any(|part| {
                     part.shape
                         .0
@@ -131,8 +131,8 @@ impl World {
         })
     }
 
-    fn obstacles<'a>(&'a self, actor: &'a Actor) -> impl Iterator<Item = &'a StandIn> {
-        self.stand_ins.iter().filter_map(|(id, body)| {
+    fn obstacles<'a>(&'a self, actor: &'a Actor) -> impl Iterator<Item = &'a ProxyBody> {
+        self.proxies.iter().filter_map(|(id, body)| {
             let passes = actor.root == Some(*id) || actor.exceptions.contains(id);
             let anchored =
                 !body.is_dynamic() || body.linkages.iter().any(|linkage| linkage.other.is_none());
@@ -151,10 +151,10 @@ impl World {
         let depth = -DEEP * actor.scale / 2.0;
         let held = actor
             .held()
-            .and_then(|held| self.stand_ins.get(&held))
+            .and_then(|held| self.proxies.get(&held))
             .filter(|held| held.is_portable(2.0 * actor.strength));
         !self.obstacles(actor).any(|body| {
-            let hits_held = |held: &StandIn| {
+            let hits_held = |held: &ProxyBody| {
                 let start = if held.teleported {
                     held.pose
                 } else {
@@ -190,13 +190,13 @@ impl World {
         };
         let mut load = vec![held];
         while let Some([a, b]) =
-            ties(&self.stand_ins).find(|[a, b]| load.contains(a) != load.contains(b))
+            ties(&self.proxies).find(|[a, b]| load.contains(a) != load.contains(b))
         {
             load.push(if load.contains(&a) { b } else { a });
         }
         let strength = actor.strength * self.holders(held) as f32;
         let portable = |id| {
-            self.stand_ins
+            self.proxies
                 .get(id)
                 .is_some_and(|body| body.is_portable(strength))
         };
@@ -215,11 +215,11 @@ impl World {
             self.release(id, false, false);
         }
         for (_, body) in self
-            .stand_ins
+            .proxies
             .iter_mut()
             .filter(|(id, body)| load.contains(id) && !body.teleported)
         {
-            body.disembody(&mut self.rapier);
+            body.remove(&mut self.rapier);
             body.pose = normalized(*motion * body.pose);
             body.state.pose = body.pose;
             body.velocity = body.velocity.rotated(motion.rotation);
@@ -227,18 +227,20 @@ impl World {
             body.measure(0.0);
         }
         for actor in self.actors.values_mut() {
-            actor.touches.retain(|touch| !load.contains(&touch.body));
+            actor
+                .contacts
+                .retain(|contact| !load.iter().any(|body| contact.is_with(*body)));
         }
         let Some(actor) = self.actors.get_mut(&id) else {
             return;
         };
-        actor.disembody(&mut self.rapier);
+        actor.remove(&mut self.rapier);
         for bone in &mut actor.bones {
             bone.pose = normalized(*motion * bone.pose);
             bone.velocity = bone.velocity.rotated(motion.rotation);
         }
-        actor.touches.clear();
-        actor.passing.clear();
+        actor.contacts.clear();
+        actor.ignored_bodies.clear();
         (actor.support, actor.displaced) = (0.0, true);
     }
 
@@ -253,7 +255,7 @@ impl World {
         for bone in &mut actor.bones {
             bone.velocity = actor.space.velocity_at(bone.pose * bone.center());
         }
-        if let Some(held) = actor.held().and_then(|held| self.stand_ins.get_mut(&held)) {
+        if let Some(held) = actor.held().and_then(|held| self.proxies.get_mut(&held)) {
             held.velocity = actor.space.velocity_at(held.pose * held.center());
         }
         actor.space.change = Default::default();
@@ -290,7 +292,7 @@ impl World {
 
     /// Whether two bodies overlap.
     pub fn overlap(&self, a: BodyId, b: BodyId) -> bool {
-        let (Some(a), Some(b)) = (self.stand_ins.get(&a), self.stand_ins.get(&b)) else {
+        let (Some(a), Some(b)) = (self.proxies.get(&a), self.proxies.get(&b)) else {
             return false;
         };
         a.bounds.intersects(&b.bounds)

@@ -4,7 +4,7 @@ use glam::Vec3;
 use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
 
 use super::linkage::ties;
-use super::{ActorId, BodyId, StandIn, World};
+use super::{ActorId, BodyId, ProxyBody, World};
 use crate::Actor;
 use crate::actor::Collider;
 use crate::motion::turn;
@@ -35,16 +35,16 @@ impl World {
             region.merge(&region.translated(first.pose.translation - first.target.translation));
             let root = actor.root.filter(|_| actor.is_supporting_root());
             let moved = actor
-                .touches
+                .contacts
                 .iter()
-                .map(|touch| touch.body)
+                .filter_map(|contact| contact.body())
                 .chain(actor.held())
                 .chain(root);
-            for stand_in in moved
-                .filter_map(|id| self.stand_ins.get(&id))
+            for proxy in moved
+                .filter_map(|id| self.proxies.get(&id))
                 .filter(|body| body.is_dynamic())
             {
-                region.merge(&stand_in.bounds);
+                region.merge(&proxy.bounds);
             }
         }
         let margin = LOOKOUT * actor.scale + first.velocity.linear.length() * dt;
@@ -62,16 +62,14 @@ impl World {
             .iter_mut()
             .filter(|(_, actor)| actor.active && !actor.bones.is_empty());
         for (id, actor) in active {
-            let held = actor
-                .held()
-                .and_then(|id| self.stand_ins.get_key_value(&id));
+            let held = actor.held().and_then(|id| self.proxies.get_key_value(&id));
             actor.stir_limbs(held.is_some_and(|(id, body)| !body.fresh && actor.meets(*id, body)));
-            actor.update_leaning(actor.footing_friction(&self.stand_ins, dt), dt);
+            actor.update_quasi_static(actor.footing_friction(&self.proxies, dt), dt);
             self.sweeps.push((*id, actor.sweep(dt)));
         }
-        self.update_passing(dt);
-        for stand_in in self.stand_ins.values_mut() {
-            stand_in.idle += dt;
+        self.update_ignored_pairs(dt);
+        for proxy in self.proxies.values_mut() {
+            proxy.idle += dt;
         }
 
         let mut travel: f32 = 0.0;
@@ -84,19 +82,19 @@ impl World {
                     && actor.reaches_actor(&self.actors[other])
             });
             let mut close = near;
-            for (body, stand_in) in &mut self.stand_ins {
+            for (body, proxy) in &mut self.proxies {
                 let tied = actor.held() == Some(*body)
                     || (actor.root == Some(*body) && actor.is_supporting_root());
                 if tied
-                    || (bounds.intersects(&stand_in.bounds)
-                        && actor.meets(*body, stand_in)
-                        && actor.reaches(stand_in, dt))
+                    || (bounds.intersects(&proxy.bounds)
+                        && actor.meets(*body, proxy)
+                        && actor.reaches(proxy, dt))
                 {
                     (near, close) = (true, close || !tied);
-                    if !tied && (actor.is_striking(stand_in, dt) || actor.is_reeling_from(*body)) {
+                    if !tied && (actor.is_striking(proxy, dt) || actor.is_reeling_from(*body)) {
                         striking.push(*body);
                     }
-                    stand_in.idle = 0.0;
+                    proxy.idle = 0.0;
                     self.frontier.push(*body);
                 }
             }
@@ -105,30 +103,30 @@ impl World {
             };
             let around = bounds.loosened(FINGER_REACH * actor.scale);
             let mut loose = self
-                .stand_ins
+                .proxies
                 .iter()
                 .filter(|(_, body)| body.is_dynamic() && around.intersects(&body.bounds));
             actor.watchful =
                 loose.any(|(id, body)| actor.meets(*id, body) && actor.held() != Some(*id));
             (actor.striking, actor.close) = (striking, close);
             actor.alone = if near { 0.0 } else { actor.alone + dt };
-            let stays = actor.is_embodied() && actor.alone < LINGER;
-            if near || stays || !actor.can_fly() {
+            let stays = actor.is_inserted() && actor.alone < LINGER;
+            if near || stays || !actor.is_in_free_space() {
                 travel = actor
                     .colliders
                     .iter()
                     .map(|collider| collider.travel)
                     .fold(travel, f32::max);
-                if !actor.is_embodied() {
-                    actor.embody(id, &mut self.rapier);
+                if !actor.is_inserted() {
+                    actor.insert(id, &mut self.rapier);
                 }
             } else {
-                actor.disembody(&mut self.rapier);
+                actor.remove(&mut self.rapier);
             }
         }
 
         for &(id, bounds) in &self.sweeps {
-            if self.actors[&id].is_embodied() {
+            if self.actors[&id].is_inserted() {
                 let needed = self.needed_limbs(id, &bounds, dt);
                 if let Some(actor) = self.actors.get_mut(&id) {
                     actor.choose_limbs(id, needed, &mut self.rapier, dt);
@@ -138,37 +136,37 @@ impl World {
 
         self.spread_to_neighbors(travel);
         self.choose_welds();
-        for stand_in in self.stand_ins.values_mut() {
-            if stand_in.idle > LINGER {
-                stand_in.disembody(&mut self.rapier);
+        for proxy in self.proxies.values_mut() {
+            if proxy.idle > LINGER {
+                proxy.remove(&mut self.rapier);
                 continue;
             }
-            let spin = stand_in.velocity.angular.length() * stand_in.radius().min(2.0);
-            travel = travel.max((stand_in.velocity.linear.length() + spin) * dt);
-            if stand_in.handle.is_none() {
-                stand_in.embody(&mut self.rapier);
+            let spin = proxy.velocity.angular.length() * proxy.radius().min(2.0);
+            travel = travel.max((proxy.velocity.linear.length() + spin) * dt);
+            if proxy.handle.is_none() {
+                proxy.insert(&mut self.rapier);
             }
         }
-        let embodied = self
+        let inserted = self
             .sweeps
             .iter()
-            .filter(|(id, _)| self.actors[id].is_embodied());
+            .filter(|(id, _)| self.actors[id].is_inserted());
         let loose = self
-            .stand_ins
+            .proxies
             .values()
             .filter(|body| body.handle.is_some() && body.is_dynamic());
         self.zones.clear();
         self.zones.extend(
-            embodied
+            inserted
                 .map(|(_, bounds)| *bounds)
                 .chain(loose.map(|body| body.bounds.loosened(travel))),
         );
-        for (id, stand_in) in self
-            .stand_ins
+        for (id, proxy) in self
+            .proxies
             .iter_mut()
             .filter(|(_, body)| body.handle.is_some())
         {
-            stand_in.add_parts(*id, &self.zones, &mut self.rapier);
+            proxy.add_parts(*id, &self.zones, &mut self.rapier);
         }
         travel
     }
@@ -178,7 +176,7 @@ impl World {
         let actor = &self.actors[&id];
         let around = bounds.loosened(FINGER_REACH * actor.scale);
         let bodies: Vec<_> = self
-            .stand_ins
+            .proxies
             .iter()
             .filter(|(id, body)| around.intersects(&body.bounds) && actor.meets(**id, body))
             .collect();
@@ -191,7 +189,7 @@ impl World {
             let margin = LIMB_MARGIN * actor.scale + 0.5 * collider.travel;
             let (center, radius) = collider.reach;
             let ball = Aabb::from_half_extents(center, Vec3::splat(radius + margin));
-            let meets = |(id, body): &(&BodyId, &StandIn)| {
+            let meets = |(id, body): &(&BodyId, &ProxyBody)| {
                 let carried = actor.is_jointed() && actor.held() == Some(**id);
                 ball.intersects(&body.bounds) && !(wrapped && carried) && {
                     let range = match carried {
@@ -212,26 +210,22 @@ impl World {
     /// A body that may be pushed needs whatever it rests on, is tied to, or may be pushed into.
     fn spread_to_neighbors(&mut self, push: f32) {
         while let Some(id) = self.frontier.pop() {
-            let Some(body) = self.stand_ins.get(&id).filter(|body| body.is_dynamic()) else {
+            let Some(body) = self.proxies.get(&id).filter(|body| body.is_dynamic()) else {
                 continue;
             };
             let bounds = body.bounds.loosened(push);
-            for (other, stand_in) in &mut self.stand_ins {
+            for (other, proxy) in &mut self.proxies {
                 let is_root = || self.actors.values().any(|actor| actor.root == Some(*other));
-                if stand_in.idle > 0.0 && bounds.intersects(&stand_in.bounds) && !is_root() {
-                    stand_in.idle = 0.0;
+                if proxy.idle > 0.0 && bounds.intersects(&proxy.bounds) && !is_root() {
+                    proxy.idle = 0.0;
                     self.frontier.push(*other);
                 }
             }
-            let pairs = ties(&self.stand_ins).filter(|pair| pair.contains(&id));
+            let pairs = ties(&self.proxies).filter(|pair| pair.contains(&id));
             let tied: Vec<_> = pairs.flatten().collect();
             for other in tied {
-                if let Some(stand_in) = self
-                    .stand_ins
-                    .get_mut(&other)
-                    .filter(|body| body.idle > 0.0)
-                {
-                    stand_in.idle = 0.0;
+                if let Some(proxy) = self.proxies.get_mut(&other).filter(|body| body.idle > 0.0) {
+                    proxy.idle = 0.0;
                     self.frontier.push(other);
                 }
             }
@@ -269,7 +263,7 @@ impl Actor {
             .map(|collider| collider.reach)
     }
 
-    fn reaches(&self, body: &StandIn, dt: f32) -> bool {
+    fn reaches(&self, body: &ProxyBody, dt: f32) -> bool {
         self.reaches_of().any(|(center, radius)| {
             let radius = radius + body.velocity_at(center).length() * dt;
             let ball = Aabb::from_half_extents(center, Vec3::splat(radius));

@@ -13,32 +13,35 @@ use super::{Dynamics, World};
 const BEARABLE: f32 = 200.0;
 /// Kilograms. That is enough for a slap.
 const HEAVIEST: f32 = 0.5;
-/// The share of a body's heft that is left a tick later.
+/// The share of a body's mass scale that is left a tick later.
 const EASING: f32 = 0.8;
 
 impl World {
     /// Call it after a step, once the loaded bodies are known.
-    pub(super) fn brace_pinned_bodies(&mut self, dt: f32) {
-        for (id, body) in &mut self.stand_ins {
+    pub(super) fn scale_pinned_masses(&mut self, dt: f32) {
+        for (id, body) in &mut self.proxies {
             let (Some(handle), Some(dynamics), None) = (body.handle, body.dynamics(), &body.weld)
             else {
                 continue;
             };
             let is_held = || self.actors.values().any(|actor| actor.held() == Some(*id));
-            let heft = if body.loaded && body.pressed && body.linkages.is_empty() && !is_held() {
-                let needed = (squeeze(handle, &self.rapier) / dt / BEARABLE).min(HEAVIEST);
-                (needed / dynamics.mass).max(body.heft * EASING).max(1.0)
-            } else {
-                1.0
-            };
-            if std::mem::replace(&mut body.heft, heft) != heft {
-                let braced = Dynamics {
-                    mass: dynamics.mass * heft,
-                    inertia: dynamics.inertia * heft,
+            let mass_scale =
+                if body.loaded && body.pressed && body.linkages.is_empty() && !is_held() {
+                    let needed = (squeeze(handle, &self.rapier) / dt / BEARABLE).min(HEAVIEST);
+                    (needed / dynamics.mass)
+                        .max(body.mass_scale * EASING)
+                        .max(1.0)
+                } else {
+                    1.0
+                };
+            if std::mem::replace(&mut body.mass_scale, mass_scale) != mass_scale {
+                let scaled = Dynamics {
+                    mass: dynamics.mass * mass_scale,
+                    inertia: dynamics.inertia * mass_scale,
                     ..dynamics
                 };
                 self.rapier.bodies[handle]
-                    .set_additional_mass_properties(braced.mass_properties(), true);
+                    .set_additional_mass_properties(scaled.mass_properties(), true);
             }
         }
     }

@@ -54,7 +54,7 @@ macro_rules! class_with_properties {
                 fn $setter(&mut self, value: $type) {
                     let property = concat!(stringify!($class), ".", stringify!($field));
                     let is_switch = super::class::is_switch(&value);
-                    if sanitize::store(&mut self.$field, $rule(value), property) {
+                    if validate::store(&mut self.$field, $rule(value), property) {
                         self.changed(stringify!($field), is_switch);
                     }
                 }
@@ -79,68 +79,68 @@ macro_rules! bone_class {
                 /// the two nodes are in the tree.
                 #[export]
                 #[var(set, hint = ENUM, hint_string = &super::joint_hint())]
-                hand_joint: i64 = 1, set_hand_joint(sanitize::choice(tangible_hand::JOINT_COUNT));
+                hand_joint: i64 = 1, set_hand_joint(validate::choice(tangible_hand::JOINT_COUNT));
                 /// While off, the bone touches nothing and rides on its parent in the ghost's
                 /// pose. Switching it changes neither its rest pose nor its limits.
                 #[export]
                 #[var(set)]
-                enabled: bool = true, set_enabled(sanitize::any);
+                enabled: bool = true, set_enabled(validate::any);
                 /// How the bone's position goes to the ghost's: one of the `MOVE_` constants.
                 #[export_group(name = "Movement")]
                 #[export]
                 #[var(set, hint = ENUM, hint_string = super::class::MOVE_HINT)]
-                linear_move: i64 = $class::$default_move, set_linear_move(sanitize::choice(4));
+                linear_move: i64 = $class::$default_move, set_linear_move(validate::choice(4));
                 /// How the bone's rotation goes to the ghost's: one of the `MOVE_` constants.
                 #[export]
                 #[var(set, hint = ENUM, hint_string = super::class::MOVE_HINT)]
-                angular_move: i64 = $class::$default_move, set_angular_move(sanitize::choice(4));
+                angular_move: i64 = $class::$default_move, set_angular_move(validate::choice(4));
                 /// Nothing can stop a kinematic bone: it is put at its target, whichever move is
                 /// chosen, except [constant MOVE_NONE]. If it has a joint, it follows its parent
                 /// and never pulls it.
                 #[export]
                 #[var(set)]
-                kinematic: bool = false, set_kinematic(sanitize::any);
+                kinematic: bool = false, set_kinematic(validate::any);
                 /// The rest pose relative to the parent bone: the zero of the limits and the
                 /// frame of a hinge. The identity takes it from the hand's anatomy.
                 #[export]
                 #[var(set)]
-                bind_pose: Transform3D = Transform3D::IDENTITY, set_bind_pose(sanitize::rest_pose);
+                bind_pose: Transform3D = Transform3D::IDENTITY, set_bind_pose(validate::rest_pose);
                 /// In kilograms. 0 picks a mass that keeps the joint stable, which is more than
                 /// that of a real finger. Gravity never acts on a bone.
                 #[export_group(name = "Body")]
                 #[export(range = (0.0, 2.0, 0.001, or_greater, suffix = "kg"))]
                 #[var(set)]
-                mass: f32 = 0.0, set_mass(sanitize::between(0.0, 1000.0));
+                mass: f32 = 0.0, set_mass(validate::between(0.0, 1000.0));
                 /// The rate at which the bone loses linear velocity, per second.
                 #[export(range = (0.0, 100.0, 0.01, or_greater, suffix = "/s"))]
                 #[var(set)]
-                linear_damp: f32 = 0.0, set_linear_damp(sanitize::between(0.0, 1e4));
+                linear_damp: f32 = 0.0, set_linear_damp(validate::between(0.0, 1e4));
                 /// The rate at which the bone loses angular velocity, per second.
                 #[export(range = (0.0, 100.0, 0.01, or_greater, suffix = "/s"))]
                 #[var(set)]
-                angular_damp: f32 = 0.0, set_angular_damp(sanitize::between(0.0, 1e4));
+                angular_damp: f32 = 0.0, set_angular_damp(validate::between(0.0, 1e4));
                 /// While off, the bone moves as usual and touches nothing.
                 #[export_group(name = "Collider")]
                 #[export]
                 #[var(set)]
-                collider_enabled: bool = true, set_collider_enabled(sanitize::any);
+                collider_enabled: bool = true, set_collider_enabled(validate::any);
                 /// A shape, in the bone's frame, to use in place of its capsule. +Y points to
                 /// the fingertip and +Z out of the palm.
                 #[export]
                 #[var(set)]
-                shape: Option<Gd<Shape3D>> = None, set_shape(sanitize::any);
+                shape: Option<Gd<Shape3D>> = None, set_shape(validate::any);
                 /// The capsule's radius in meters. 0 takes the radius that the tracker reports.
                 #[export(range = (0.0, 0.05, 0.0001, or_greater, suffix = "m"))]
                 #[var(set)]
-                radius: f32 = 0.0, set_radius(sanitize::between(0.0, 0.5));
+                radius: f32 = 0.0, set_radius(validate::between(0.0, 0.5));
                 /// The skin's coefficient of friction. 0 is slippery.
                 #[export(range = (0.0, 2.0, 0.01, or_greater))]
                 #[var(set)]
-                friction: f32 = 1.0, set_friction(sanitize::between(0.0, 100.0));
+                friction: f32 = 1.0, set_friction(validate::between(0.0, 100.0));
                 /// How much of an impact's speed comes back, from 0 (none) to 1 (all).
                 #[export(range = (0.0, 1.0, 0.01))]
                 #[var(set)]
-                bounce: f32 = 0.0, set_bounce(sanitize::between(0.0, 1.0));
+                bounce: f32 = 0.0, set_bounce(validate::between(0.0, 1.0));
                 $($properties)*
             }
 
@@ -249,5 +249,5 @@ pub mod prelude {
     pub use godot::prelude::*;
     pub use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 
-    pub(in crate::hand) use crate::hand::sanitize;
+    pub(in crate::hand) use crate::validate;
 }

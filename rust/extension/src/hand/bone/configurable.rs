@@ -6,7 +6,7 @@ use super::class::{bone_class, prelude::*};
 use super::{LIMIT_HINT, QUARTER_TURNS, automatic_if_negative, limit};
 use crate::convert::ToGlam;
 
-const AUTOMATIC: Vector3 = Vector3::splat(sanitize::AUTOMATIC);
+const AUTOMATIC: Vector3 = Vector3::splat(validate::AUTOMATIC);
 
 macro_rules! configurable_bone_class {
     ($(#[$($class_attribute:tt)*])* $class:ident moves by $default_move:ident { $($own:tt)* }) => {
@@ -17,44 +17,44 @@ macro_rules! configurable_bone_class {
                 #[export_group(name = "Joint")]
                 #[export]
                 #[var(set, hint = RANGE, hint_string = "-1,1,0.0001,hide_slider,suffix:m")]
-                anchor_offset: Vector3 = Vector3::ZERO, set_anchor_offset(sanitize::offset);
+                anchor_offset: Vector3 = Vector3::ZERO, set_anchor_offset(validate::offset);
                 /// Turns the joint's axes, and so its limits and drives, relative to the bone.
                 /// Euler angles in radians, in the default order of [member Node3D.rotation].
                 #[export]
                 #[var(set, hint = RANGE, hint_string = "-360,360,0.1,radians_as_degrees")]
-                axis_rotation: Vector3 = Vector3::ZERO, set_axis_rotation(sanitize::euler_angles);
+                axis_rotation: Vector3 = Vector3::ZERO, set_axis_rotation(validate::euler_angles);
                 /// How far the bone may slide from its anchor, in meters. 0 locks it there.
                 #[export(range = (0.0, 0.1, 0.0001, or_greater, suffix = "m"))]
                 #[var(set)]
-                linear_limit: f32 = 0.0, set_linear_limit(sanitize::between(0.0, 10.0));
+                linear_limit: f32 = 0.0, set_linear_limit(validate::between(0.0, 10.0));
                 /// Whether [member limit_x] applies.
                 #[export_group(name = "Angular Limits")]
                 #[export]
                 #[var(set)]
-                limit_x_enabled: bool = false, set_limit_x_enabled(sanitize::any);
+                limit_x_enabled: bool = false, set_limit_x_enabled(validate::any);
                 /// The lower and upper angle about the joint's X axis, in radians from the bind
                 /// pose. Positive angles curl a finger.
                 #[export]
                 #[var(set, hint = RANGE, hint_string = LIMIT_HINT)]
-                limit_x: Vector2 = QUARTER_TURNS, set_limit_x(sanitize::angle_limits);
+                limit_x: Vector2 = QUARTER_TURNS, set_limit_x(validate::angle_limits);
                 /// Whether [member limit_y] applies.
                 #[export]
                 #[var(set)]
-                limit_y_enabled: bool = false, set_limit_y_enabled(sanitize::any);
+                limit_y_enabled: bool = false, set_limit_y_enabled(validate::any);
                 /// The lower and upper angle about the joint's Y axis, in radians from the bind
                 /// pose. It twists a finger.
                 #[export]
                 #[var(set, hint = RANGE, hint_string = LIMIT_HINT)]
-                limit_y: Vector2 = QUARTER_TURNS, set_limit_y(sanitize::angle_limits);
+                limit_y: Vector2 = QUARTER_TURNS, set_limit_y(validate::angle_limits);
                 /// Whether [member limit_z] applies.
                 #[export]
                 #[var(set)]
-                limit_z_enabled: bool = false, set_limit_z_enabled(sanitize::any);
+                limit_z_enabled: bool = false, set_limit_z_enabled(validate::any);
                 /// The lower and upper angle about the joint's Z axis, in radians from the bind
                 /// pose. It spreads a finger sideways.
                 #[export]
                 #[var(set, hint = RANGE, hint_string = LIMIT_HINT)]
-                limit_z: Vector2 = QUARTER_TURNS, set_limit_z(sanitize::angle_limits);
+                limit_z: Vector2 = QUARTER_TURNS, set_limit_z(validate::angle_limits);
                 $($own)*
             }
         }
@@ -115,32 +115,32 @@ configurable_bone_class! {
         #[export_group(name = "Linear Drive", prefix = "linear_drive_")]
         #[export]
         #[var(set, hint = RANGE, hint_string = "-1,100000,0.1,or_greater,hide_slider,suffix:N/m")]
-        linear_drive_stiffness: Vector3 = AUTOMATIC, set_linear_drive_stiffness(sanitize::gains);
+        linear_drive_stiffness: Vector3 = AUTOMATIC, set_linear_drive_stiffness(validate::gains);
         /// The force for each m/s off the target's velocity, along X, Y and Z, in N·s/m. -1 is
         /// automatic.
         #[export]
         #[var(set, hint = RANGE, hint_string = "-1,10000,0.1,or_greater,hide_slider,suffix:N·s/m")]
-        linear_drive_damping: Vector3 = AUTOMATIC, set_linear_drive_damping(sanitize::gains);
+        linear_drive_damping: Vector3 = AUTOMATIC, set_linear_drive_damping(validate::gains);
         /// The most force along X, Y and Z, in newtons. -1 is automatic; at the wrist, that is
         /// [member PhysicsHandSkeleton.strength].
         #[export]
         #[var(set, hint = RANGE, hint_string = "-1,2000,0.1,or_greater,hide_slider,suffix:N")]
-        linear_drive_max_force: Vector3 = AUTOMATIC, set_linear_drive_max_force(sanitize::gains);
+        linear_drive_max_force: Vector3 = AUTOMATIC, set_linear_drive_max_force(validate::gains);
         /// The torque for each radian from the target, about X, Y and Z, in N·m/rad. -1 is
         /// automatic.
         #[export_group(name = "Angular Drive", prefix = "angular_drive_")]
         #[export]
         #[var(set, hint = RANGE, hint_string = "-1,1000,0.001,or_greater,hide_slider,suffix:N·m/rad")]
-        angular_drive_stiffness: Vector3 = AUTOMATIC, set_angular_drive_stiffness(sanitize::gains);
+        angular_drive_stiffness: Vector3 = AUTOMATIC, set_angular_drive_stiffness(validate::gains);
         /// The torque for each rad/s off the target's velocity, about X, Y and Z, in N·m·s/rad.
         /// -1 is automatic.
         #[export]
         #[var(set, hint = RANGE, hint_string = "-1,100,0.001,or_greater,hide_slider,suffix:N·m·s/rad")]
-        angular_drive_damping: Vector3 = AUTOMATIC, set_angular_drive_damping(sanitize::gains);
+        angular_drive_damping: Vector3 = AUTOMATIC, set_angular_drive_damping(validate::gains);
         /// The most torque about X, Y and Z, in N·m. -1 is automatic.
         #[export]
         #[var(set, hint = RANGE, hint_string = "-1,100,0.001,or_greater,hide_slider,suffix:N·m")]
-        angular_drive_max_force: Vector3 = AUTOMATIC, set_angular_drive_max_force(sanitize::gains);
+        angular_drive_max_force: Vector3 = AUTOMATIC, set_angular_drive_max_force(validate::gains);
     }
 }
 

@@ -4,7 +4,7 @@ use tangible_solver::{Drive, HingeLink, HingeMotor, Link};
 
 use super::class::{bone_class, prelude::*};
 use super::{LIMIT_HINT, QUARTER_TURNS, automatic_if_negative, limit};
-use crate::hand::sanitize::AUTOMATIC;
+use crate::validate::AUTOMATIC;
 
 bone_class! {
     /// A hand bone that turns about one axis of its parent, by a motor or a spring.
@@ -17,45 +17,45 @@ bone_class! {
         #[export_group(name = "Hinge")]
         #[export]
         #[var(set, hint = ENUM, hint_string = "X,Y,Z")]
-        axis: i64 = 0, set_axis(sanitize::choice(3));
+        axis: i64 = 0, set_axis(validate::choice(3));
         /// Turns the bone with a motor, which keeps up with the ghost as far as its torque
         /// allows. It goes before the spring. With neither, the hinge swings freely.
         #[export]
         #[var(set)]
-        use_motor: bool = true, set_use_motor(sanitize::any);
+        use_motor: bool = true, set_use_motor(validate::any);
         /// The motor's greatest torque, in N·m. -1 is automatic.
         #[export(range = (-1.0, 10.0, 0.001, or_greater, hide_slider, suffix = "N·m"))]
         #[var(set)]
-        motor_max_torque: f32 = AUTOMATIC, set_motor_max_torque(sanitize::gain);
+        motor_max_torque: f32 = AUTOMATIC, set_motor_max_torque(validate::gain);
         /// The motor's greatest speed, in radians a second. -1 is automatic.
         #[export(range = (-1.0, 100.0, 0.01, or_greater, hide_slider, suffix = "rad/s"))]
         #[var(set)]
-        motor_max_speed: f32 = AUTOMATIC, set_motor_max_speed(sanitize::gain);
+        motor_max_speed: f32 = AUTOMATIC, set_motor_max_speed(validate::gain);
         /// Turns the bone with a damped spring, if [member use_motor] is off.
         #[export]
         #[var(set)]
-        use_spring: bool = false, set_use_spring(sanitize::any);
+        use_spring: bool = false, set_use_spring(validate::any);
         /// The torque for each radian from the target, in N·m/rad. -1 is automatic.
         #[export(range = (-1.0, 100.0, 0.001, or_greater, hide_slider, suffix = "N·m/rad"))]
         #[var(set)]
-        spring_stiffness: f32 = AUTOMATIC, set_spring_stiffness(sanitize::gain);
+        spring_stiffness: f32 = AUTOMATIC, set_spring_stiffness(validate::gain);
         /// The torque for each rad/s off the target's velocity, in N·m·s/rad. -1 is automatic.
         #[export(range = (-1.0, 10.0, 0.001, or_greater, hide_slider, suffix = "N·m·s/rad"))]
         #[var(set)]
-        spring_damping: f32 = AUTOMATIC, set_spring_damping(sanitize::gain);
+        spring_damping: f32 = AUTOMATIC, set_spring_damping(validate::gain);
         /// The spring's greatest torque, in N·m. -1 is automatic.
         #[export(range = (-1.0, 10.0, 0.001, or_greater, hide_slider, suffix = "N·m"))]
         #[var(set)]
-        spring_max_torque: f32 = AUTOMATIC, set_spring_max_torque(sanitize::gain);
+        spring_max_torque: f32 = AUTOMATIC, set_spring_max_torque(validate::gain);
         /// Whether [member limits] applies.
         #[export]
         #[var(set)]
-        use_limits: bool = false, set_use_limits(sanitize::any);
+        use_limits: bool = false, set_use_limits(validate::any);
         /// The lower and upper angle, in radians from the bind pose. About X, positive angles
         /// curl a finger.
         #[export]
         #[var(set, hint = RANGE, hint_string = LIMIT_HINT)]
-        limits: Vector2 = QUARTER_TURNS, set_limits(sanitize::angle_limits);
+        limits: Vector2 = QUARTER_TURNS, set_limits(validate::angle_limits);
     }
 
     /// The axis about which a finger curls.

@@ -124,7 +124,7 @@ impl Notifier {
     }
 
     fn enter(&mut self, bone: &Gd<Node>, shape: Option<Gd<Shape3D>>) {
-        self.stale = hand_of(bone).map(|hand| hand.bind().roster.stale_flag());
+        self.stale = hand_of(bone).map(|hand| hand.bind().bone_table.stale_flag());
         // If a closure was ever connected in the editor, gdext prints a warning when it quits.
         self.on_shape_change = if Engine::singleton().is_editor_hint() {
             Some(bone.callable("update_gizmos"))

@@ -17,7 +17,7 @@ use crate::report::describe;
 
 /// A constraint starts afresh when any of this changes, or it would snap the object back.
 #[derive(Clone, Copy, PartialEq)]
-struct Source {
+struct BindingKey {
     node: InstanceId,
     constraint: Constraint,
     reference: Option<InstanceId>,
@@ -27,7 +27,7 @@ struct Source {
 pub struct Bindings {
     pub rules: Vec<Rule>,
     /// One for each rule.
-    sources: Vec<Source>,
+    sources: Vec<BindingKey>,
     /// Kept alive from the first script constraint on.
     watch: Option<Rc<ErrorWatch>>,
 }
@@ -84,8 +84,8 @@ fn source(
     node: &AnyConstraint,
     constraint: Constraint,
     head: Option<&Gd<Node3D>>,
-) -> Option<(Source, Pose)> {
-    let mut source = Source {
+) -> Option<(BindingKey, Pose)> {
+    let mut source = BindingKey {
         node: node.instance_id(),
         constraint,
         reference: None,

@@ -6,9 +6,9 @@ use tangible_interaction::manipulation::Constraint;
 
 use super::{ConstraintNode, Kind, constraint_node};
 use crate::hand::node_ref::NodeRef;
-use crate::hand::sanitize::{choice, store};
 use crate::manipulation::flags;
 use crate::report::WarnOnce;
+use crate::validate::{choice, store};
 
 constraint_node! {
     /// Keeps a manipulated object looking the same size, however far it is from the head.

@@ -9,9 +9,9 @@ use tangible_interaction::manipulation::{Constraint, Placement, Stage};
 
 use super::{ConstraintNode, Kind, constraint_node};
 use crate::convert::{ToEngine, ToGlam};
-use crate::hand::sanitize::{choice, store};
 use crate::manipulation::{alive, flags};
 use crate::report::{WarnOnce, describe};
+use crate::validate::{choice, store};
 
 constraint_node! {
     /// The base for your own constraints on a [GenericManipulator].

@@ -23,7 +23,7 @@ const DOUBLE_CLICK_TIME: f64 = 0.4;
 /// Pixels between them.
 const DOUBLE_CLICK_DISTANCE: f32 = 16.0;
 
-enum Grip {
+enum ButtonState {
     Hovering,
     /// Pressed, but another pointer holds the mouse.
     Waiting,
@@ -45,7 +45,7 @@ struct Visitor {
     anchor: Vector2,
     dragging: bool,
     double_click: bool,
-    grip: Grip,
+    grip: ButtonState,
 }
 
 pub struct PanelMouse {
@@ -93,7 +93,7 @@ impl PanelMouse {
     /// Scrolls. Returns whether the mouse is still needed.
     pub fn advance(&mut self, delta: f32) -> bool {
         for visitor in &mut self.visitors {
-            if let Grip::Scrolling(scrolling) = &mut visitor.grip {
+            if let ButtonState::Scrolling(scrolling) = &mut visitor.grip {
                 scrolling.advance(delta);
             }
         }
@@ -119,7 +119,7 @@ impl PanelMouse {
             anchor: NOWHERE,
             dragging: false,
             double_click: false,
-            grip: Grip::Hovering,
+            grip: ButtonState::Hovering,
         };
         (self.visitors.len(), newcomer)
     }
@@ -130,7 +130,7 @@ impl PanelMouse {
             now - then < DOUBLE_CLICK_TIME && there.distance_to(at) < DOUBLE_CLICK_DISTANCE
         });
         self.last_press = (!visitor.double_click).then_some((now, at));
-        (visitor.anchor, visitor.grip) = (at, Grip::Waiting);
+        (visitor.anchor, visitor.grip) = (at, ButtonState::Waiting);
         visitor.dragging = false;
         self.stop_coasting();
         HandPanel3D::dispatch(self.panel, |viewport| close_popups_beside(viewport, at));
@@ -142,7 +142,7 @@ impl PanelMouse {
             self.seize(visitor);
             visitor.dragging = true;
             self.last_press = None;
-            if let Grip::Holding {
+            if let ButtonState::Holding {
                 control: Some(control),
                 opened_popup: false,
             } = &visitor.grip
@@ -152,7 +152,7 @@ impl PanelMouse {
                 if let Some(scrolling) = Scrolling::find(control, so_far) {
                     self.abandon(visitor);
                     scrolling.announce("scroll_started");
-                    visitor.grip = Grip::Scrolling(scrolling);
+                    visitor.grip = ButtonState::Scrolling(scrolling);
                     return;
                 }
                 // A finger that rolls on a button still means it; a sweep of the ray does not.
@@ -162,8 +162,8 @@ impl PanelMouse {
             }
         }
         match &mut visitor.grip {
-            Grip::Holding { .. } => self.move_to(visitor.position, true),
-            Grip::Scrolling(list) => list.motion.drag(to_glam(visitor.position - previous)),
+            ButtonState::Holding { .. } => self.move_to(visitor.position, true),
+            ButtonState::Scrolling(list) => list.motion.drag(to_glam(visitor.position - previous)),
             _ => {}
         }
     }
@@ -173,17 +173,19 @@ impl PanelMouse {
             self.seize(visitor);
         }
         match &visitor.grip {
-            Grip::Holding { opened_popup, .. } => {
+            ButtonState::Holding { opened_popup, .. } => {
                 if ending == Ending::Canceled || (*opened_popup && !visitor.dragging) {
                     self.abandon(visitor);
                 } else {
                     self.push(&mouse_event::up(self.position.unwrap_or(NOWHERE), false));
                 }
             }
-            Grip::Scrolling(_) => self.stop_coasting(),
+            ButtonState::Scrolling(_) => self.stop_coasting(),
             _ => {}
         }
-        if let Grip::Scrolling(mut list) = std::mem::replace(&mut visitor.grip, Grip::Hovering) {
+        if let ButtonState::Scrolling(mut list) =
+            std::mem::replace(&mut visitor.grip, ButtonState::Hovering)
+        {
             list.motion.release();
             self.coasting = Some(list);
             if ending == Ending::Canceled {
@@ -194,11 +196,12 @@ impl PanelMouse {
 
     /// Gives a free mouse to a pointer that waits for it, or else to the likeliest to press next.
     fn settle(&mut self) {
-        let with = |grip: fn(&Grip) -> bool| self.visitors.iter().position(|v| grip(&v.grip));
-        if with(|grip| matches!(grip, Grip::Holding { .. })).is_some() {
+        let with =
+            |grip: fn(&ButtonState) -> bool| self.visitors.iter().position(|v| grip(&v.grip));
+        if with(|grip| matches!(grip, ButtonState::Holding { .. })).is_some() {
             return;
         }
-        if let Some(place) = with(|grip| matches!(grip, Grip::Waiting)) {
+        if let Some(place) = with(|grip| matches!(grip, ButtonState::Waiting)) {
             let mut visitor = self.visitors.remove(place);
             self.seize(&mut visitor);
             return self.visitors.insert(place, visitor);
@@ -206,7 +209,7 @@ impl PanelMouse {
         let hovering = self
             .visitors
             .iter()
-            .filter(|v| matches!(v.grip, Grip::Hovering));
+            .filter(|v| matches!(v.grip, ButtonState::Hovering));
         match hovering.max_by_key(|visitor| visitor.touch) {
             Some(visitor) => self.move_to(visitor.position, false),
             None if self.position.take().is_some() => {
@@ -218,15 +221,19 @@ impl PanelMouse {
 
     /// Presses the mouse for a pointer that waits, taking it from any that holds it.
     fn seize(&mut self, visitor: &mut Visitor) {
-        if !matches!(visitor.grip, Grip::Waiting) {
+        if !matches!(visitor.grip, ButtonState::Waiting) {
             return;
         }
         let mut others = std::mem::take(&mut self.visitors);
         for other in &mut others {
-            if let Grip::Holding { control, .. } = &other.grip {
+            if let ButtonState::Holding { control, .. } = &other.grip {
                 let done = control.as_ref().is_some_and(acts_on_press);
                 self.abandon(other);
-                other.grip = if done { Grip::Spent } else { Grip::Waiting };
+                other.grip = if done {
+                    ButtonState::Spent
+                } else {
+                    ButtonState::Waiting
+                };
             }
         }
         self.visitors = others;
@@ -239,7 +246,7 @@ impl PanelMouse {
             .and_then(|viewport| hovered_control(&viewport));
         let popups = self.popup_count();
         self.push(&mouse_event::down(visitor.anchor, visitor.double_click));
-        visitor.grip = Grip::Holding {
+        visitor.grip = ButtonState::Holding {
             control,
             opened_popup: self.popup_count() > popups,
         };
@@ -250,7 +257,7 @@ impl PanelMouse {
 
     /// Lets go of the mouse so that nothing is clicked or dropped.
     fn abandon(&mut self, visitor: &Visitor) {
-        if let Grip::Holding {
+        if let ButtonState::Holding {
             control: Some(control),
             ..
         } = &visitor.grip

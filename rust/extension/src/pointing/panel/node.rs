@@ -13,7 +13,7 @@ use super::parts::Parts;
 use super::redraw::Redraw;
 use super::{PANEL_LAYER, PanelFace, set_shown};
 use crate::convert;
-use crate::hand::sanitize::{between, store};
+use crate::validate::{between, store};
 
 /// Pixels along one side.
 const MAX_RESOLUTION: i32 = 8192;

@@ -7,7 +7,7 @@ use godot::classes::MultiMesh;
 use godot::prelude::*;
 use tangible_interaction::pointing::{Hit, Mode};
 
-use self::piece::{Form, Piece, Placement};
+use self::piece::{Appearance, Form, Piece};
 use super::raycaster::{HandRaycaster, Status};
 use super::target::Target;
 use super::teleport::Landing;
@@ -121,7 +121,7 @@ struct Scene<'a> {
 }
 
 impl Scene<'_> {
-    fn beam(&self) -> Option<Placement> {
+    fn beam(&self) -> Option<Appearance> {
         let (aim, scale) = (self.status.aim, self.cue.world_scale);
         let end = match self.status.hit {
             Some(_) => self.ray_hit()?.position,
@@ -130,14 +130,14 @@ impl Scene<'_> {
         let (direction, length) = (end - aim.origin).normalize_and_length();
         let start = aim.origin + direction * BEAM_GAP * scale;
         let length = Some(length - BEAM_GAP * scale).filter(|&length| length > 1e-3)?;
-        Some(Placement {
+        Some(Appearance {
             transform: facing(start, -direction, Vec3::new(scale, scale, length)),
             color: self.color(),
             amount: 1.0,
         })
     }
 
-    fn cursor(&self) -> Option<Placement> {
+    fn cursor(&self) -> Option<Appearance> {
         let hit = self.ray_hit()?;
         let distance = hit.position.distance(self.status.aim.origin);
         let squeeze = if self.status.pressed {
@@ -146,7 +146,7 @@ impl Scene<'_> {
             0.6 * self.cue.squeeze
         };
         let size = distance.max(0.5 * self.cue.world_scale) * (1.0 - 0.3 * squeeze);
-        Some(Placement {
+        Some(Appearance {
             transform: facing(
                 hit.position + hit.normal * 0.002 * size,
                 hit.normal,
@@ -157,24 +157,24 @@ impl Scene<'_> {
         })
     }
 
-    fn touch_ring(&self) -> Option<Placement> {
+    fn touch_ring(&self) -> Option<Appearance> {
         let hit = self.status.hit.filter(|hit| hit.mode == Mode::UiTouch)?;
         let scale = self.cue.world_scale;
         let openness = (self.cue.clearance / (RING_TRAVEL * scale)).clamp(0.0, 1.0);
         let size = Vec3::splat(scale * (1.0 + 2.0 * openness));
-        Some(Placement {
+        Some(Appearance {
             transform: facing(hit.position + hit.normal * 0.001 * scale, hit.normal, size),
             color: self.color(),
             amount: f32::from(self.status.pressed),
         })
     }
 
-    fn landing(&self) -> Option<Placement> {
+    fn landing(&self) -> Option<Appearance> {
         let landing = self.status.landing.as_ref()?;
         let scale = self.cue.world_scale;
         let normal = landing.contact.as_ref().map_or(Vec3::Y, |hit| hit.normal);
         let position = *landing.points().last()? + normal * 0.01 * scale;
-        Some(Placement {
+        Some(Appearance {
             transform: facing(position, normal, Vec3::splat(scale)),
             color: self.arc_color(landing),
             amount: if landing.valid {
@@ -185,13 +185,13 @@ impl Scene<'_> {
         })
     }
 
-    fn arc(&self) -> Option<Placement> {
+    fn arc(&self) -> Option<Appearance> {
         let landing = self
             .status
             .landing
             .as_ref()
             .filter(|_| self.look.arc.is_none())?;
-        Some(Placement {
+        Some(Appearance {
             transform: Transform3D::new(Basis::IDENTITY, landing.points().first()?.godot()),
             color: self.arc_color(landing),
             amount: 0.0,

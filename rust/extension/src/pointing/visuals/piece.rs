@@ -27,7 +27,7 @@ pub enum Form {
 }
 
 /// How a piece appears in one tick.
-pub struct Placement {
+pub struct Appearance {
     pub transform: Transform3D,
     pub color: Color,
     /// The shader's `amount`.
@@ -64,7 +64,7 @@ impl Piece {
         &mut self,
         parent: &Gd<Node3D>,
         source: Option<&Gd<PackedScene>>,
-        placement: Option<Placement>,
+        placement: Option<Appearance>,
     ) {
         let outdated =
             |built: &Built| built.source.as_ref() != source || !built.root.is_instance_valid();
@@ -188,7 +188,7 @@ impl Built {
         self.material = Some(material);
     }
 
-    fn place(&mut self, placement: &Placement) {
+    fn place(&mut self, placement: &Appearance) {
         self.root.set_global_transform(placement.transform);
         let paint = (placement.color, placement.amount);
         if let Some(material) = &mut self.material

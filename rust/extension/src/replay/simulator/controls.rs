@@ -9,7 +9,7 @@ use godot::classes::{
 use godot::global::{Key, MouseButton};
 use godot::prelude::*;
 use tangible_hand::Side;
-use tangible_hand::puppet::{Puppet, PuppetHand};
+use tangible_hand::simulated_input::{SimulatedHand, SimulatedInput};
 
 const METERS_PER_PIXEL: f32 = 0.001;
 const RADIANS_PER_PIXEL: f32 = 0.004;
@@ -61,24 +61,24 @@ impl Controls {
     pub fn handle(
         &mut self,
         event: Gd<InputEvent>,
-        puppet: &mut Puppet,
+        simulated: &mut SimulatedInput,
         sensitivity: f32,
     ) -> Effect {
         if let Ok(motion) = event.clone().try_cast::<InputEventMouseMotion>() {
             let pixels = motion.get_relative() * sensitivity;
-            return self.drag(Vec2::new(pixels.x, -pixels.y), puppet);
+            return self.drag(Vec2::new(pixels.x, -pixels.y), simulated);
         }
         if !event.is_pressed() || event.is_echo() {
             return Effect::None;
         }
         match event.try_cast::<InputEventKey>() {
             Ok(key) if key.get_physical_keycode() == Key::NONE => {
-                self.press(key.get_keycode(), puppet)
+                self.press(key.get_keycode(), simulated)
             }
-            Ok(key) => self.press(key.get_physical_keycode(), puppet),
+            Ok(key) => self.press(key.get_physical_keycode(), simulated),
             Err(other) => {
                 if let Ok(button) = other.try_cast::<InputEventMouseButton>() {
-                    self.click(&button, puppet);
+                    self.click(&button, simulated);
                 }
                 Effect::None
             }
@@ -86,16 +86,21 @@ impl Controls {
     }
 
     /// Applies what is held down, for `delta` seconds.
-    pub fn advance(&mut self, puppet: &mut Puppet, walk_speed: f32, delta: f32) -> Effect {
+    pub fn advance(
+        &mut self,
+        simulated: &mut SimulatedInput,
+        walk_speed: f32,
+        delta: f32,
+    ) -> Effect {
         let input = Input::singleton();
         self.keys
             .retain(|key| input.is_physical_key_pressed(*key) || input.is_key_pressed(*key));
-        self.let_go(puppet, |button| !input.is_mouse_button_pressed(button));
+        self.let_go(simulated, |button| !input.is_mouse_button_pressed(button));
 
         let roll = self.axis(Key::Q, Key::E) * TURN_SPEED * delta;
         if roll != 0.0 {
             for (side, mirror) in self.sides() {
-                puppet.turn_hand(side, Vec3::Z * roll * mirror);
+                simulated.turn_hand(side, Vec3::Z * roll * mirror);
             }
         }
         let look = Vec2::new(
@@ -110,15 +115,15 @@ impl Controls {
         if look == Vec2::ZERO && walk == Vec3::ZERO {
             return Effect::None;
         }
-        puppet.look(look * TURN_SPEED * delta);
-        puppet.walk(walk.normalize_or_zero() * walk_speed * delta);
+        simulated.look(look * TURN_SPEED * delta);
+        simulated.walk(walk.normalize_or_zero() * walk_speed * delta);
         Effect::MovedHead
     }
 
     /// Lets go of every key and button, and of the mouse.
-    pub fn release_all(&mut self, puppet: &mut Puppet) {
+    pub fn release_all(&mut self, simulated: &mut SimulatedInput) {
         self.keys.clear();
-        self.let_go(puppet, |_| true);
+        self.let_go(simulated, |_| true);
         self.capture(false);
     }
 
@@ -142,9 +147,9 @@ impl Controls {
         sides.iter().copied()
     }
 
-    fn each_hand(&self, puppet: &mut Puppet, act: impl Fn(&mut PuppetHand)) {
+    fn each_hand(&self, simulated: &mut SimulatedInput, act: impl Fn(&mut SimulatedHand)) {
         for (side, _) in self.sides() {
-            act(&mut puppet.hands[side as usize]);
+            act(&mut simulated.hands[side as usize]);
         }
     }
 
@@ -153,26 +158,26 @@ impl Controls {
     }
 
     /// `pixels` runs to the right and up.
-    fn drag(&self, pixels: Vec2, puppet: &mut Puppet) -> Effect {
+    fn drag(&self, pixels: Vec2, simulated: &mut SimulatedInput) -> Effect {
         if !pixels.length_squared().is_normal() {
             return Effect::None;
         }
         if self.keys.contains(&Key::SPACE) || self.buttons.contains(&MouseButton::MIDDLE) {
-            puppet.look(Vec2::new(-pixels.x, pixels.y) * RADIANS_PER_PIXEL);
+            simulated.look(Vec2::new(-pixels.x, pixels.y) * RADIANS_PER_PIXEL);
             return Effect::MovedHead;
         }
         for (side, mirror) in self.sides() {
             let (x, y) = (pixels.x * mirror, pixels.y);
             if self.keys.contains(&Key::SHIFT) {
-                puppet.turn_hand(side, Vec3::new(y, -x, 0.0) * RADIANS_PER_PIXEL);
+                simulated.turn_hand(side, Vec3::new(y, -x, 0.0) * RADIANS_PER_PIXEL);
             } else {
-                puppet.move_hand(side, Vec3::new(x, y, 0.0) * METERS_PER_PIXEL);
+                simulated.move_hand(side, Vec3::new(x, y, 0.0) * METERS_PER_PIXEL);
             }
         }
         Effect::None
     }
 
-    fn press(&mut self, key: Key, puppet: &mut Puppet) -> Effect {
+    fn press(&mut self, key: Key, simulated: &mut SimulatedInput) -> Effect {
         match key {
             // A hand that is left behind keeps its pinch or grip, so that two can hold one object.
             Key::TAB => {
@@ -183,9 +188,9 @@ impl Controls {
                     Selection::Both => Selection::Right,
                 };
             }
-            Key::X => self.each_hand(puppet, PuppetHand::toggle_pointing),
-            Key::T => self.each_hand(puppet, |hand| hand.lost = !hand.lost),
-            Key::BACKSPACE => puppet.hands = Default::default(),
+            Key::X => self.each_hand(simulated, SimulatedHand::toggle_pointing),
+            Key::T => self.each_hand(simulated, |hand| hand.lost = !hand.lost),
+            Key::BACKSPACE => simulated.hands = Default::default(),
             Key::C => self.capture(!self.captured),
             Key::ESCAPE => self.capture(false),
             Key::H => return Effect::ToggledHelp,
@@ -195,11 +200,11 @@ impl Controls {
         Effect::None
     }
 
-    fn click(&mut self, event: &InputEventMouseButton, puppet: &mut Puppet) {
+    fn click(&mut self, event: &InputEventMouseButton, simulated: &mut SimulatedInput) {
         let button = event.get_button_index();
         match button {
-            MouseButton::LEFT => self.each_hand(puppet, |hand| hand.pinch.head_for(1.0)),
-            MouseButton::RIGHT => self.each_hand(puppet, PuppetHand::close),
+            MouseButton::LEFT => self.each_hand(simulated, |hand| hand.pinch.head_for(1.0)),
+            MouseButton::RIGHT => self.each_hand(simulated, SimulatedHand::close),
             MouseButton::WHEEL_UP | MouseButton::WHEEL_DOWN => {
                 // Touchpads report fractions of a notch, and some mice report none.
                 let notches = Some(event.get_factor()).filter(|factor| factor.is_normal());
@@ -211,7 +216,7 @@ impl Controls {
                 let motion = Vec3::Z * back * notches.unwrap_or(1.0) * METERS_PER_NOTCH;
                 return self
                     .sides()
-                    .for_each(|(side, _)| puppet.move_hand(side, motion));
+                    .for_each(|(side, _)| simulated.move_hand(side, motion));
             }
             _ => {}
         }
@@ -220,11 +225,13 @@ impl Controls {
         }
     }
 
-    fn let_go(&mut self, puppet: &mut Puppet, is_up: impl Fn(MouseButton) -> bool) {
+    fn let_go(&mut self, simulated: &mut SimulatedInput, is_up: impl Fn(MouseButton) -> bool) {
         while let Some(at) = self.buttons.iter().position(|button| is_up(*button)) {
             match self.buttons.swap_remove(at) {
-                MouseButton::LEFT => self.each_hand(puppet, |hand| hand.pinch.then_head_for(0.0)),
-                MouseButton::RIGHT => self.each_hand(puppet, PuppetHand::open),
+                MouseButton::LEFT => {
+                    self.each_hand(simulated, |hand| hand.pinch.then_head_for(0.0))
+                }
+                MouseButton::RIGHT => self.each_hand(simulated, SimulatedHand::open),
                 _ => {}
             }
         }

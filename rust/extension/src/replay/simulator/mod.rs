@@ -6,15 +6,15 @@ use glam::Vec3;
 use godot::classes::node::InternalMode;
 use godot::classes::{InputEvent, Label, XrCamera3D, XrOrigin3D};
 use godot::prelude::*;
-use tangible_hand::puppet::{Amount, Puppet, PuppetHand};
+use tangible_hand::simulated_input::{Amount, SimulatedHand, SimulatedInput};
 use tangible_hand::{HandPose, Pose, Side};
 
 use self::controls::{Controls, Effect};
 use super::in_editor;
-use super::source::{self, Offer, Source, Trackers, refresh};
+use super::source::{self, Offer, TrackerSource, Trackers, refresh};
 use crate::convert::{self, ToEngine};
-use crate::report::set_clamped;
 use crate::tracking::{PlaySpace, find_origin, openxr_is_running, side_argument};
+use crate::validate::{between, store};
 
 const HEAD_HEIGHT: f32 = 1.6;
 
@@ -52,9 +52,9 @@ pub struct HandSimulator {
     #[var(set)]
     walk_speed: f32,
 
-    puppet: Puppet,
+    simulated: SimulatedInput,
     controls: Controls,
-    /// Until something moves the head, the camera is the user's, and the puppet follows it.
+    /// Until something moves the head, the camera is the user's, and the simulated head follows it.
     drives_head: bool,
     has_ticked: bool,
     /// Global wrists and head that were set outside the tree, where play space is unknown.
@@ -77,9 +77,9 @@ impl INode for HandSimulator {
             show_keys: true,
             mouse_sensitivity: 1.0,
             walk_speed: 1.0,
-            puppet: Puppet {
+            simulated: SimulatedInput {
                 head: Pose::from_translation(Vec3::Y * HEAD_HEIGHT),
-                ..Puppet::default()
+                ..SimulatedInput::default()
             },
             controls: Controls::default(),
             drives_head: false,
@@ -125,7 +125,7 @@ impl INode for HandSimulator {
         if self.use_input && self.is_active() {
             let effect = self
                 .controls
-                .handle(event, &mut self.puppet, self.mouse_sensitivity);
+                .handle(event, &mut self.simulated, self.mouse_sensitivity);
             self.apply(effect);
         }
     }
@@ -178,7 +178,7 @@ impl HandSimulator {
     fn get_wrist(&mut self, hand: i64) -> Transform3D {
         let wrist = side_argument(hand, "HandSimulator.get_wrist").map(|side| {
             self.unplaced[side as usize]
-                .unwrap_or_else(|| self.space().in_world(&self.puppet.wrist(side)))
+                .unwrap_or_else(|| self.space().in_world(&self.simulated.wrist(side)))
         });
         wrist.unwrap_or_default().godot()
     }
@@ -252,10 +252,9 @@ impl HandSimulator {
     /// Sets [member head_height].
     #[func]
     fn set_head_height(&mut self, height: f32) {
-        set_clamped(
+        store(
             &mut self.head_height,
-            height,
-            0.0..=10.0,
+            between(0.0, 10.0)(height),
             "HandSimulator.head_height",
         );
     }
@@ -264,16 +263,19 @@ impl HandSimulator {
     #[func]
     fn set_mouse_sensitivity(&mut self, sensitivity: f32) {
         let name = "HandSimulator.mouse_sensitivity";
-        set_clamped(&mut self.mouse_sensitivity, sensitivity, 0.0..=100.0, name);
+        store(
+            &mut self.mouse_sensitivity,
+            between(0.0, 100.0)(sensitivity),
+            name,
+        );
     }
 
     /// Sets [member walk_speed].
     #[func]
     fn set_walk_speed(&mut self, speed: f32) {
-        set_clamped(
+        store(
             &mut self.walk_speed,
-            speed,
-            0.0..=100.0,
+            between(0.0, 100.0)(speed),
             "HandSimulator.walk_speed",
         );
     }
@@ -292,10 +294,10 @@ impl HandSimulator {
         mut this: Gd<Self>,
         hand: i64,
         method: &str,
-        change: impl FnOnce(&mut PuppetHand),
+        change: impl FnOnce(&mut SimulatedHand),
     ) {
         if let Some(side) = side_argument(hand, method) {
-            change(&mut this.bind_mut().puppet.hands[side as usize]);
+            change(&mut this.bind_mut().simulated.hands[side as usize]);
             source::refresh_hand(&this, side);
         }
     }
@@ -317,11 +319,11 @@ impl HandSimulator {
         let space = self.space();
         let placed = std::mem::take(&mut self.unplaced);
         let [left, right, head] = placed.map(|pose| Some(space.in_play_space(&pose?)));
-        for (hand, wrist) in self.puppet.hands.iter_mut().zip([left, right]) {
+        for (hand, wrist) in self.simulated.hands.iter_mut().zip([left, right]) {
             hand.wrist = wrist.or(hand.wrist);
         }
         if let Some(head) = head {
-            (self.puppet.head, self.drives_head) = (head, true);
+            (self.simulated.head, self.drives_head) = (head, true);
         }
     }
 
@@ -336,12 +338,12 @@ impl HandSimulator {
         if active && self.use_input {
             let effect = self
                 .controls
-                .advance(&mut self.puppet, self.walk_speed, delta);
+                .advance(&mut self.simulated, self.walk_speed, delta);
             self.apply(effect);
         } else {
-            self.controls.release_all(&mut self.puppet);
+            self.controls.release_all(&mut self.simulated);
         }
-        self.puppet.advance(delta);
+        self.simulated.advance(delta);
     }
 
     fn apply(&mut self, effect: Effect) {
@@ -351,7 +353,7 @@ impl HandSimulator {
 
     fn leave(&mut self) {
         (self.trackers.in_tree, self.origin) = (false, None);
-        self.controls.release_all(&mut self.puppet);
+        self.controls.release_all(&mut self.simulated);
     }
 
     /// Takes the head from the camera. Returns whether that lies at its origin and needs lifting.
@@ -363,9 +365,9 @@ impl HandSimulator {
             .camera()
             .and_then(|camera| convert::pose(camera.get_transform()));
         let on_the_floor = placed.is_some_and(|pose| pose.translation == Vec3::ZERO);
-        self.puppet.head = PlaySpace::of(None).in_play_space(&placed.unwrap_or_default());
+        self.simulated.head = PlaySpace::of(None).in_play_space(&placed.unwrap_or_default());
         if placed.is_none() || (on_the_floor && !self.has_ticked) {
-            self.puppet.head.translation = Vec3::Y * self.head_height;
+            self.simulated.head.translation = Vec3::Y * self.head_height;
         }
         on_the_floor && self.head_height > 0.0
     }
@@ -431,14 +433,14 @@ impl HandSimulator {
     }
 }
 
-impl Source for HandSimulator {
+impl TrackerSource for HandSimulator {
     fn trackers(&self) -> &Trackers {
         &self.trackers
     }
 
     fn hand(&self, side: Side) -> Offer<HandPose> {
         if self.is_active() {
-            Offer::Tracker(self.puppet.pose(side))
+            Offer::Tracker(self.simulated.pose(side))
         } else {
             Offer::Nothing
         }
@@ -446,7 +448,7 @@ impl Source for HandSimulator {
 
     fn head(&self) -> Offer<Pose> {
         if self.drives_head && self.is_active() {
-            Offer::Tracker(Some(self.puppet.head))
+            Offer::Tracker(Some(self.simulated.head))
         } else {
             Offer::Nothing
         }

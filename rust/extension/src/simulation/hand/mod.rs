@@ -1,8 +1,8 @@
 //! Connects a `PhysicsHandSkeleton` to the solver's hand.
 
+mod ghost_source;
 mod methods;
 mod notices;
-mod source;
 
 use std::rc::Rc;
 
@@ -11,12 +11,12 @@ use godot::prelude::*;
 use tangible_hand::{HandPose, Side};
 use tangible_solver::{ActorId, HandBone, Other, PhysicsHand, Tracking, World};
 
+use ghost_source::GhostSource;
 use notices::Notices;
-use source::Source;
 
 use super::{Member, Needs, Report, Surroundings, convert_shape};
+use crate::grab::hand_state::{self, HandState, PhysicalHand, Role};
 use crate::hand::{HandConfig, HandView, PhysicsHandSkeleton, Presenter};
-use crate::presence::{self, PhysicalHand, Presence, Role};
 use crate::tracking::PublishedTracker;
 
 pub fn new_hand(node: InstanceId, world: &mut World) -> Box<dyn Member> {
@@ -28,7 +28,7 @@ pub fn new_hand(node: InstanceId, world: &mut World) -> Box<dyn Member> {
         pose_updated: Rc::new("pose_updated".into()),
         hand: PhysicsHand::new(world, Side::Left),
         config: None,
-        source: Source::new(&output),
+        source: GhostSource::new(&output),
         output,
         notices: Notices::default(),
         last_pose: None,
@@ -44,7 +44,7 @@ struct Hand {
     pose_updated: Rc<StringName>,
     hand: PhysicsHand,
     config: Option<HandConfig>,
-    source: Source,
+    source: GhostSource,
     output: PublishedTracker,
     notices: Notices,
     /// In world space. It outlasts tracking, so that scripts never read a pose at the origin.
@@ -65,9 +65,9 @@ impl Hand {
 
     fn announce(&self, config: &HandConfig, surroundings: &Surroundings) {
         if !config.enabled {
-            return presence::withdraw(self.id);
+            return hand_state::withdraw(self.id);
         }
-        presence::publish(Presence {
+        hand_state::publish(HandState {
             node: self.id,
             side: config.side,
             origin: self.source.origin(),
@@ -85,7 +85,7 @@ impl Hand {
                 touching: self.hand.is_touching(),
                 held: self.held_node(surroundings),
                 physics_root: config.physics_root.as_ref().map(Gd::instance_id_unchecked),
-                twins: surroundings.twins.clone(),
+                query_proxies: surroundings.query_proxies.clone(),
             }),
         });
     }
@@ -135,7 +135,7 @@ impl Member for Hand {
                 .clone()
                 .map(|root| (root, config.root_mass));
             needs.collision_layer = config.collision_layer;
-            let carried = presence::carried((self.source.origin(), config.side));
+            let carried = hand_state::carried((self.source.origin(), config.side));
             self.hand.occupied = carried.is_some();
             needs.exceptions.extend(carried);
         } else {
@@ -164,8 +164,11 @@ impl Member for Hand {
 
         let (mut contacts, mut colliders) = (Vec::<(Vec3, Vec3)>::new(), Vec::new());
         if config.debug_view && actor.is_active() {
-            let touches = actor.touches().iter().filter(|touch| touch.is_contact());
-            contacts.extend(touches.map(|touch| (touch.point, touch.normal)));
+            let touches = actor
+                .contacts()
+                .iter()
+                .filter(|contact| contact.is_touching());
+            contacts.extend(touches.map(|contact| (contact.point, contact.normal)));
             colliders.extend(actor.capsules());
         }
         let notices = self.notices.take(&mut self.hand.events, surroundings);
@@ -194,7 +197,7 @@ impl Member for Hand {
                 presenter.present(node, &view);
             }
             if config.enabled && node.as_ref().is_some_and(is_present) {
-                let in_play_space = solved.map(|hand| source::in_play_space(&hand, &space));
+                let in_play_space = solved.map(|hand| ghost_source::in_play_space(&hand, &space));
                 output.publish(
                     &config.published_tracker,
                     config.side,
@@ -217,7 +220,7 @@ impl Member for Hand {
 
     fn switch_off(&mut self, world: &mut World, surroundings: &Surroundings) -> Report {
         self.hand.switch_off(world);
-        presence::withdraw(self.id);
+        hand_state::withdraw(self.id);
         let (node, notices) = (
             self.id,
             self.notices.take(&mut self.hand.events, surroundings),
@@ -226,7 +229,7 @@ impl Member for Hand {
     }
 
     fn hide(&mut self) -> Report {
-        presence::withdraw(self.id);
+        hand_state::withdraw(self.id);
         let output = self.output.clone();
         Box::new(move || output.withdraw())
     }

@@ -2,7 +2,7 @@
 
 use godot::prelude::*;
 use tangible_hand::Joint;
-use tangible_solver::{HandEvent, Other, Touch};
+use tangible_solver::{Contact, HandEvent, Other};
 
 use crate::convert::ToEngine;
 use crate::hand::PhysicsHandSkeleton;
@@ -10,7 +10,7 @@ use crate::report::instability;
 use crate::simulation::Surroundings;
 
 pub enum Notice {
-    ContactStarted(InstanceId, Joint, Touch),
+    ContactStarted(InstanceId, Joint, Contact),
     ContactEnded(InstanceId),
     Grabbed(InstanceId),
     Released(InstanceId),
@@ -45,12 +45,12 @@ impl Notices {
             HandEvent::ContactStarted {
                 other,
                 joint,
-                touch,
+                contact,
             } => {
                 let node = surroundings.node(other)?;
                 let first = !self.is_touching(node);
                 self.touched.push((other, node));
-                first.then_some(Notice::ContactStarted(node, joint, touch))
+                first.then_some(Notice::ContactStarted(node, joint, contact))
             }
             HandEvent::ContactEnded(other) => {
                 let (_, node) = self
@@ -90,7 +90,7 @@ pub fn emit(hand: InstanceId, notices: Vec<Notice>) {
             Notice::ContactStarted(
                 other,
                 joint,
-                Touch {
+                Contact {
                     point,
                     normal,
                     impulse,

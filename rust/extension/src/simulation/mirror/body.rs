@@ -14,8 +14,8 @@ use tangible_solver::{BodyId, BodyState, Dynamics, Mobility, Twist, World};
 
 use super::parts::Parts;
 use super::{id_of, inertia, joints};
-use crate::claims::{self, Reach};
 use crate::convert::{self, ToGlam};
+use crate::grab::claims::{self, Reach};
 
 /// What seldom changes is read in every tick while a body is in play, and otherwise this often.
 const REVIEW_TICKS: u64 = 4;

@@ -1,15 +1,15 @@
-//! Keeps the solver's stand-ins equal to the Godot bodies near its actors, and hands results back.
+//! Keeps the solver's proxy bodies equal to the Godot bodies near its actors, and hands results back.
 
 mod body;
 mod carried;
 mod inertia;
 mod joints;
-mod landing;
 mod library;
 mod parts;
 mod search;
 mod shapes;
 mod watch;
+mod write_back;
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -30,7 +30,7 @@ use super::Needs;
 pub struct Visitor<'a> {
     pub actor: ActorId,
     pub needs: &'a Needs,
-    pub twins: Rc<[Rid]>,
+    pub query_proxies: Rc<[Rid]>,
 }
 
 pub struct Mirror {
@@ -215,19 +215,19 @@ impl Mirror {
 
     /// Gives the step's result to the bodies that an actor moved.
     pub fn hand_back(&mut self, world: &mut World) {
-        for index in 0..world.landings().len() {
-            let landing = world.landings()[index];
+        for index in 0..world.write_backs().len() {
+            let write_back = world.write_backs()[index];
             if let Some(reached) = self
                 .bodies
-                .get(&landing.body)
-                .and_then(|body| landing::land(body, &landing))
+                .get(&write_back.body)
+                .and_then(|body| write_back::apply(body, &write_back))
             {
-                world.settle(landing.body, reached);
+                world.settle(write_back.body, reached);
             }
         }
         for (id, impulse) in world.reactions() {
             if let Some(body) = self.bodies.get(id) {
-                landing::push(body, *impulse);
+                write_back::push(body, *impulse);
             }
         }
     }

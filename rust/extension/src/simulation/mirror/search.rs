@@ -53,17 +53,17 @@ impl Search {
     /// Leaving out the `known` bodies makes the usual answer empty, and so cheap.
     ///
     /// All layers are searched, since a body that no actor touches may still stop one that it
-    /// pushes. Only the twins' layers are skipped, unless they are `wanted`.
+    /// pushes. Only the query proxies' layers are skipped, unless they are `wanted`.
     pub fn begin(&mut self, known: impl Iterator<Item = Rid>, visitors: &[Visitor], wanted: u32) {
-        let twin_layers = visitors
+        let proxy_layers = visitors
             .iter()
             .fold(0, |layers, visitor| layers | visitor.needs.collision_layer);
-        let mask = !twin_layers | wanted;
+        let mask = !proxy_layers | wanted;
         let seen = visitors
             .iter()
             .filter(|visitor| visitor.needs.collision_layer & mask != 0);
         let excluded: Vec<Rid> = known
-            .chain(seen.flat_map(|visitor| visitor.twins.iter().copied()))
+            .chain(seen.flat_map(|visitor| visitor.query_proxies.iter().copied()))
             .collect();
         if excluded != self.excluded {
             self.excluded = excluded;

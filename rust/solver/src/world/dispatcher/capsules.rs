@@ -109,13 +109,13 @@ mod tests {
     fn short_capsules_that_cross_at_a_small_angle_overlap() {
         let bone = Capsule::new(Vec3::ZERO, Vec3::Y * 0.025, 0.008);
         // The far end of the second leans to 12 mm from the first's axis.
-        let leaning = Capsule::new(
+        let quasi_static = Capsule::new(
             Vec3::new(0.02, 0.0, 0.0),
             Vec3::new(0.012, 0.024, 0.0),
             0.008,
         );
         let mut manifold = Manifold::new();
-        capsule_contacts(&Pose::IDENTITY, &bone, &leaning, 0.01, &mut manifold);
+        capsule_contacts(&Pose::IDENTITY, &bone, &quasi_static, 0.01, &mut manifold);
         let deepest = manifold
             .points
             .iter()

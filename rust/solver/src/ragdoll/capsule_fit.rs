@@ -90,9 +90,9 @@ fn bounds(points: &[Vec3], turn: Quat) -> Option<(Vec3, [Vec3; 3])> {
 pub(super) fn twig(tree: &Tree, bone: usize) -> Vec<Rod> {
     let node = &tree.nodes[bone];
     let (last, tip) = node.tip;
-    let fitted = fit(tree, last, &tree.nodes[last].flesh, tip);
+    let fitted = fit(tree, last, &tree.nodes[last].vertices, tip);
     let radius = fitted.first().map_or(0.005 * tree.size, |rod| rod.radius);
-    // The furthest vertex is a corner of the flesh, so aim through its middle.
+    // The furthest vertex is a corner of the surface, so aim through its middle.
     let middle = match fitted.len() {
         0 => tip,
         count => fitted.iter().map(Rod::center).sum::<Vec3>() / count as f32,

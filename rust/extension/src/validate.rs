@@ -1,4 +1,4 @@
-//! Rules that turn whatever a script assigns into a value that the solver can take.
+//! Rules that turn whatever a script assigns into a value that the engine-free crates can trust.
 
 use std::f32::consts::{PI, TAU};
 
@@ -21,7 +21,7 @@ pub fn store<T: PartialEq>(field: &mut T, value: Checked<T>, property: &str) -> 
         }
         Ok(_) => false,
         Err(rule) => {
-            godot_warn!("{property} must be {rule}; it keeps its value.");
+            godot_warn!("{}", refusal(property, rule));
             false
         }
     }
@@ -41,12 +41,19 @@ pub fn choice(count: usize) -> impl Fn(i64) -> Checked<i64> {
     }
 }
 
-pub fn between(min: f32, max: f32) -> impl Fn(f32) -> Checked<f32> {
-    move |value| {
-        (!value.is_nan())
-            .then(|| value.clamp(min, max))
-            .ok_or("a number, not NaN")
+/// The rule for every number: it is clamped to its range, and NaN is refused.
+pub fn between<T: PartialOrd + Copy>(min: T, max: T) -> impl Fn(T) -> Checked<T> {
+    move |value| match value {
+        _ if value < min => Ok(min),
+        _ if value > max => Ok(max),
+        _ if value >= min => Ok(value),
+        _ => Err("a number, not NaN"),
     }
+}
+
+/// The warning for a value that breaks `rule`.
+pub fn refusal(property: &str, rule: &str) -> String {
+    format!("{property} must be {rule}; it keeps its value.")
 }
 
 /// A drive's, motor's or spring's value, where anything negative is automatic.

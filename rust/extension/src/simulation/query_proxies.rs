@@ -12,26 +12,26 @@ use tangible_solver::Actor;
 use super::mirror::Mirror;
 use crate::convert::ToEngine;
 
-/// A twin is moved once an end is off by this share of its radius.
+/// A proxy is moved once an end is off by this share of its radius.
 const MOVE_TOLERANCE: f32 = 0.03;
-/// Moving twins is a quarter of a free hand's cost, so all but the fingertips may be off by this
+/// Moving proxies is a quarter of a free hand's cost, so all but the fingertips may be off by this
 /// share for this many ticks.
 const BRIEF_TOLERANCE: f32 = 1.0;
 const BRIEF_TICKS: usize = 4;
 /// It gets a new shape, which costs far more, once its size is off by this share of its radius.
 const SIZE_TOLERANCE: f32 = 0.25;
 
-pub struct Twins {
+pub struct QueryProxies {
     node: InstanceId,
-    twins: Vec<Twin>,
+    proxies: Vec<QueryProxy>,
     bodies: Rc<[Rid]>,
     layer: u32,
     ticks: usize,
-    /// Bodies whose own mask would make them collide with the twins.
+    /// Bodies whose own mask would make them collide with the proxies.
     spared: Vec<Rid>,
 }
 
-struct Twin {
+struct QueryProxy {
     body: Rid,
     shape: Rid,
     ends: [Vec3; 2],
@@ -40,11 +40,11 @@ struct Twin {
     is_extremity: bool,
 }
 
-impl Twins {
+impl QueryProxies {
     pub fn new(node: InstanceId) -> Self {
         Self {
             node,
-            twins: Vec::new(),
+            proxies: Vec::new(),
             bodies: Rc::default(),
             layer: 0,
             ticks: 0,
@@ -57,8 +57,8 @@ impl Twins {
     }
 
     pub fn clear(&mut self) {
-        if !self.twins.is_empty() {
-            self.twins.clear();
+        if !self.proxies.is_empty() {
+            self.proxies.clear();
             self.spared.clear();
             self.bodies = Rc::default();
         }
@@ -69,23 +69,23 @@ impl Twins {
             return self.clear();
         }
         let mut server = PhysicsServer3D::singleton();
-        if self.layer != layer || self.twins.len() != actor.capsules().count() {
+        if self.layer != layer || self.proxies.len() != actor.capsules().count() {
             self.clear();
             self.layer = layer;
-            self.twins = actor
+            self.proxies = actor
                 .capsules()
-                .map(|capsule| Twin::new(capsule, self.node, layer, mirror))
+                .map(|capsule| QueryProxy::new(capsule, self.node, layer, mirror))
                 .collect();
-            for (twin, is_extremity) in self.twins.iter_mut().zip(actor.extremities()) {
-                twin.is_extremity = is_extremity;
+            for (proxy, is_extremity) in self.proxies.iter_mut().zip(actor.extremities()) {
+                proxy.is_extremity = is_extremity;
             }
-            self.bodies = self.twins.iter().map(|twin| twin.body).collect();
+            self.bodies = self.proxies.iter().map(|proxy| proxy.body).collect();
         }
         self.ticks += 1;
         let server = &mut *server;
-        for (index, (twin, capsule)) in self.twins.iter_mut().zip(actor.capsules()).enumerate() {
-            let due = twin.is_extremity || (self.ticks + index).is_multiple_of(BRIEF_TICKS);
-            twin.follow(
+        for (index, (proxy, capsule)) in self.proxies.iter_mut().zip(actor.capsules()).enumerate() {
+            let due = proxy.is_extremity || (self.ticks + index).is_multiple_of(BRIEF_TICKS);
+            proxy.follow(
                 capsule,
                 if due { MOVE_TOLERANCE } else { BRIEF_TOLERANCE },
                 server,
@@ -95,24 +95,24 @@ impl Twins {
         for gone in self.spared.extract_if(.., |body| !mirror.contains(*body)) {
             self.bodies
                 .iter()
-                .for_each(|twin| server.body_remove_collision_exception(*twin, gone));
+                .for_each(|proxy| server.body_remove_collision_exception(*proxy, gone));
         }
         for body in mirror.bodies_that_scan(layer) {
             if !self.spared.contains(&body) {
                 self.spared.push(body);
                 self.bodies
                     .iter()
-                    .for_each(|twin| server.body_add_collision_exception(*twin, body));
+                    .for_each(|proxy| server.body_add_collision_exception(*proxy, body));
             }
         }
     }
 }
 
-impl Twin {
+impl QueryProxy {
     fn new(capsule: (Vec3, Vec3, f32), node: InstanceId, layer: u32, mirror: &Mirror) -> Self {
         let mut server = PhysicsServer3D::singleton();
         let (body, shape) = (server.body_create(), server.capsule_shape_create());
-        let mut twin = Self {
+        let mut proxy = Self {
             body,
             shape,
             ends: [Vec3::INFINITY; 2],
@@ -121,7 +121,7 @@ impl Twin {
             is_extremity: false,
         };
         server.body_set_mode(body, BodyMode::STATIC);
-        twin.follow(capsule, MOVE_TOLERANCE, &mut server);
+        proxy.follow(capsule, MOVE_TOLERANCE, &mut server);
         // Static bodies cost a fifth as much, but only Jolt's areas notice them.
         if !mirror.is_jolt() {
             server.body_set_mode(body, BodyMode::KINEMATIC);
@@ -133,7 +133,7 @@ impl Twin {
         // The mouse picks what is behind the hand.
         server.body_set_ray_pickable(body, false);
         server.body_set_space(body, mirror.space());
-        twin
+        proxy
     }
 
     fn follow(
@@ -159,7 +159,7 @@ impl Twin {
     }
 }
 
-impl Drop for Twin {
+impl Drop for QueryProxy {
     fn drop(&mut self) {
         let mut server = PhysicsServer3D::singleton();
         server.free_rid(self.body);

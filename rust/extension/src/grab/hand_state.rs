@@ -6,11 +6,12 @@ use std::cell::RefCell;
 
 use glam::Vec3;
 use godot::prelude::*;
+use tangible_hand::gesture::Buttons;
 use tangible_hand::{HandPose, Pose, Side};
 
 /// A `PhysicsHandSkeleton`'s or a `HandRaycaster`'s view of one of the player's hands.
 #[derive(Clone, Debug)]
-pub struct Presence {
+pub struct HandState {
     pub node: InstanceId,
     pub side: Side,
     /// The `XROrigin3D` above the node. Nodes with the same origin and side are one hand.
@@ -25,13 +26,6 @@ pub struct Presence {
     /// Present while a controller stands in for the hand.
     pub controller: Option<Buttons>,
     pub role: Role,
-}
-
-/// Each from 0 (released) to 1.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Buttons {
-    pub trigger: f32,
-    pub grip: f32,
 }
 
 #[derive(Clone, Debug)]
@@ -53,7 +47,7 @@ pub struct PhysicalHand {
     pub held: Option<InstanceId>,
     pub physics_root: Option<InstanceId>,
     /// The bodies by which Godot's queries see the hand.
-    pub twins: std::rc::Rc<[Rid]>,
+    pub query_proxies: std::rc::Rc<[Rid]>,
 }
 
 #[derive(Clone, Debug)]
@@ -72,17 +66,17 @@ pub struct Ray {
 pub type HandKey = (Option<InstanceId>, Side);
 
 thread_local! {
-    static PRESENT: RefCell<Vec<Presence>> = RefCell::default();
+    static PRESENT: RefCell<Vec<HandState>> = RefCell::default();
     static ENGAGED: RefCell<Vec<HandKey>> = RefCell::default();
     static CARRIED: RefCell<Vec<(HandKey, InstanceId)>> = RefCell::default();
 }
 
 /// Adds the node's entry, or replaces it.
-pub fn publish(presence: Presence) {
+pub fn publish(state: HandState) {
     PRESENT.with_borrow_mut(|present| {
-        match present.iter_mut().find(|entry| entry.node == presence.node) {
-            Some(entry) => *entry = presence,
-            None => present.push(presence),
+        match present.iter_mut().find(|entry| entry.node == state.node) {
+            Some(entry) => *entry = state,
+            None => present.push(state),
         }
     });
 }
@@ -92,7 +86,7 @@ pub fn withdraw(node: InstanceId) {
 }
 
 /// Lends all entries, oldest first. `read` must not run user code.
-pub fn with_all<R>(read: impl FnOnce(&[Presence]) -> R) -> R {
+pub fn with_all<R>(read: impl FnOnce(&[HandState]) -> R) -> R {
     PRESENT.with_borrow(|present| read(present))
 }
 

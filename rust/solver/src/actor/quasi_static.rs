@@ -11,8 +11,8 @@ use crate::Twist;
 /// The factor k. It makes two substeps at 90 Hz.
 pub(crate) const SLOWNESS: f32 = 2.5;
 /// Its bones must be slower than this, in m/s and rad/s.
-pub(super) const LEANING_SPEED: f32 = 0.15;
-pub(super) const LEANING_TURN: f32 = 1.5;
+pub(super) const QUASI_STATIC_SPEED: f32 = 0.15;
+pub(super) const QUASI_STATIC_TURN: f32 = 1.5;
 /// Their ghosts, which tremble, may be this many times as fast.
 const GHOST_LEEWAY: f32 = 2.0;
 /// The share of the cone of friction that its drive may use. It would start a slide sluggishly.
@@ -23,16 +23,16 @@ const LEAST_SLANT: f32 = 0.4;
 const PATIENCE: f32 = 0.05;
 
 impl Actor {
-    pub(crate) fn is_leaning(&self) -> bool {
+    pub(crate) fn is_quasi_static(&self) -> bool {
         self.steady > PATIENCE
     }
 
     /// Call it once a tick, after aiming. `friction` is the least of the bodies that it touches,
     /// if it presses with all its strength and they all stand still.
-    pub(crate) fn update_leaning(&mut self, friction: Option<f32>, dt: f32) {
+    pub(crate) fn update_quasi_static(&mut self, friction: Option<f32>, dt: f32) {
         let is_slow = |velocity: Twist, leeway: f32| {
-            velocity.linear.length() < leeway * LEANING_SPEED * self.scale
-                && velocity.angular.length() < leeway * LEANING_TURN
+            velocity.linear.length() < leeway * QUASI_STATIC_SPEED * self.scale
+                && velocity.angular.length() < leeway * QUASI_STATIC_TURN
         };
         let is_calm = |bone: &Bone| {
             let ghost = Twist::between(&bone.last_target, &bone.target, bone.center(), dt);
@@ -40,7 +40,7 @@ impl Actor {
         };
         let is_steady = friction.is_some_and(|friction| self.sticks(friction))
             && self.hold.is_none()
-            && self.meetings.is_empty()
+            && !self.has_actor_contact()
             && !self.is_supporting_root()
             && self.bones.iter().all(is_calm);
         self.steady = if is_steady { self.steady + dt } else { 0.0 };
@@ -49,10 +49,10 @@ impl Actor {
     /// Whether friction holds it against the pull towards its ghost.
     fn sticks(&self, mut friction: f32) -> bool {
         let mut reaction = Vec3::ZERO;
-        for touch in self.touches.iter().filter(|touch| touch.impulse > 0.0) {
-            let bone = &self.bones[self.colliders[touch.capsule].capsule.bone];
+        for contact in self.contacts.iter().filter(|contact| contact.impulse > 0.0) {
+            let bone = &self.bones[self.colliders[contact.capsule].capsule.bone];
             friction = friction.min(bone.def.settings.friction);
-            reaction += touch.normal * touch.impulse;
+            reaction += contact.normal * contact.impulse;
         }
         let (first, normal) = (&self.bones[0], reaction.normalize_or_zero());
         let pull = first.target * first.center() - first.pose * first.center();

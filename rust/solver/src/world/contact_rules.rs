@@ -6,7 +6,7 @@ use glam::Vec3;
 use rapier3d::parry::query::{self, ShapeCastOptions};
 use rapier3d::prelude::*;
 
-use super::{ActorId, BodyId, StandIn};
+use super::{ActorId, BodyId, ProxyBody};
 use crate::Actor;
 
 /// Contacts closer than this always reach the solver, in meters.
@@ -68,7 +68,7 @@ impl Tag {
 
 pub(super) struct Rules<'a> {
     pub actors: &'a BTreeMap<ActorId, Actor>,
-    pub stand_ins: &'a BTreeMap<BodyId, StandIn>,
+    pub proxies: &'a BTreeMap<BodyId, ProxyBody>,
     pub dt: f32,
 }
 
@@ -83,22 +83,24 @@ struct Surface {
 }
 
 impl Actor {
-    pub(crate) fn meets(&self, id: BodyId, body: &StandIn) -> bool {
+    pub(crate) fn meets(&self, id: BodyId, body: &ProxyBody) -> bool {
         let shunned = self.harmless && body.is_dynamic() && self.held() != Some(id);
-        self.mask & body.state.layer != 0 && !self.passes(id) && !shunned
+        self.mask & body.state.layer != 0 && !self.ignores(id) && !shunned
     }
 }
 
 impl Actor {
     /// Whether it hit the body hard in the last step, so that its bones are still flying about.
     pub(super) fn is_reeling_from(&self, body: BodyId) -> bool {
-        self.touches.iter().any(|touch| {
-            touch.body == body && touch.impulse > 0.0 && touch.speed > STRIKE_SPEED * self.scale
+        self.contacts.iter().any(|contact| {
+            contact.is_with(body)
+                && contact.impulse > 0.0
+                && contact.speed > STRIKE_SPEED * self.scale
         })
     }
 
     /// Whether any collider is about to hit the body hard, which will throw the others off course.
-    pub(super) fn is_striking(&self, body: &StandIn, dt: f32) -> bool {
+    pub(super) fn is_striking(&self, body: &ProxyBody, dt: f32) -> bool {
         let options = ShapeCastOptions::with_max_time_of_impact(2.0);
         self.colliders
             .iter()
@@ -139,18 +141,18 @@ impl Rules<'_> {
             (Tag::Actor(a, _), Tag::Actor(b, _)) => {
                 let (first, second) = (self.actors.get(&a)?, self.actors.get(&b)?);
                 let passes = |actor: &Actor, other| {
-                    actor.passing_actors.contains(other) || actor.excepted_actors.contains(other)
+                    actor.ignored_actors.contains(other) || actor.excepted_actors.contains(other)
                 };
                 a != b && !passes(first, &b) && !passes(second, &a)
             }
             (Tag::Actor(actor, _), Tag::Body(body)) | (Tag::Body(body), Tag::Actor(actor, _)) => {
                 self.actors
                     .get(&actor)?
-                    .meets(body, self.stand_ins.get(&body)?)
+                    .meets(body, self.proxies.get(&body)?)
             }
             (Tag::Body(a), Tag::Body(b)) => {
-                let (first, second) = (self.stand_ins.get(&a)?, self.stand_ins.get(&b)?);
-                let stops = |body: &StandIn, by: &StandIn| {
+                let (first, second) = (self.proxies.get(&a)?, self.proxies.get(&b)?);
+                let stops = |body: &ProxyBody, by: &ProxyBody| {
                     body.is_dynamic() && body.state.mask & by.state.layer != 0
                 };
                 let carried = |actor: &Actor| {
@@ -184,7 +186,7 @@ impl Rules<'_> {
                 }
             }
             Tag::Body(id) => {
-                let body = self.stand_ins.get(&id)?;
+                let body = self.proxies.get(&id)?;
                 let motion = body.velocity_at(point) * self.dt;
                 // Whatever a hand pushes can move as suddenly as the hand.
                 let pushed = |actor: &Actor| {
@@ -196,7 +198,7 @@ impl Rules<'_> {
                 let push = if body.is_dynamic() {
                     self.actors
                         .values()
-                        .filter(|a| a.is_embodied())
+                        .filter(|a| a.is_inserted())
                         .map(pushed)
                         .fold(0.0, f32::max)
                 } else {

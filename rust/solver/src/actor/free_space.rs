@@ -14,12 +14,12 @@ use crate::motion::{Twist, normalized, turn};
 const UNHINDERED_AFTER: f32 = 0.1;
 
 impl Actor {
-    /// Whether Rapier would only repeat what [`Self::fly`] does.
-    pub(crate) fn can_fly(&self) -> bool {
+    /// Whether Rapier would only repeat what [`Self::step_in_free_space`] does.
+    pub(crate) fn is_in_free_space(&self) -> bool {
         self.hold.is_none()
             && !self.is_supporting_root()
             && self.bones.iter().all(|bone| bone.follows_exactly)
-            && (!self.is_embodied() || (1..self.bones.len()).all(|bone| self.is_in_shape(bone)))
+            && (!self.is_inserted() || (1..self.bones.len()).all(|bone| self.is_in_shape(bone)))
     }
 
     /// Whether a joint has recovered from what bent it, so that leaving Rapier shows no step.
@@ -31,7 +31,7 @@ impl Actor {
 
     /// Whether it has been free for so long that its next contact would be a new impact.
     pub(super) fn is_unhindered(&self) -> bool {
-        self.untouched > UNHINDERED_AFTER && self.can_fly()
+        self.untouched > UNHINDERED_AFTER && self.is_in_free_space()
     }
 
     /// In the open, joints whose ghost has jumped jump with it, and so gain no speed from that.
@@ -40,7 +40,7 @@ impl Actor {
             turn(bone.last_local.rotation, bone.local.rotation).length()
                 > 1.01 * super::FASTEST_JOINT * dt
         };
-        if self.is_embodied() || !self.can_fly() || !self.bones.iter().any(jumped) {
+        if self.is_inserted() || !self.is_in_free_space() || !self.bones.iter().any(jumped) {
             return;
         }
         for index in 1..self.bones.len() {
@@ -62,11 +62,11 @@ impl Actor {
         self.displaced = true;
     }
 
-    /// Gives the bones the velocities of [`Self::fly`], and returns where that takes the first.
+    /// Gives the bones the velocities of [`Self::step_in_free_space`], and returns where that takes the first.
     /// So an actor moves the same whether or not something is near.
-    pub(super) fn take_flight_velocities(&mut self, dt: f32) -> Pose {
+    pub(super) fn take_free_space_velocities(&mut self, dt: f32) -> Pose {
         let starts: Vec<Pose> = self.bones.iter().map(|bone| bone.pose).collect();
-        self.fly(dt);
+        self.step_in_free_space(dt);
         let end = self
             .bones
             .first()
@@ -77,7 +77,7 @@ impl Actor {
         end
     }
 
-    pub(crate) fn fly(&mut self, dt: f32) {
+    pub(crate) fn step_in_free_space(&mut self, dt: f32) {
         let Some(first) = self.bones.first_mut() else {
             return;
         };

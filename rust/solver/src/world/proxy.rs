@@ -5,11 +5,11 @@ use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
 use rapier3d::prelude::*;
 use tangible_hand::Pose;
 
-use super::weld::Weld;
 use super::{BodyId, BodyState, Dynamics, Linkage, Mobility, Part, Tag};
+use crate::grab::Weld;
 use crate::motion::Twist;
 
-pub(crate) struct StandIn {
+pub(crate) struct ProxyBody {
     /// Its pose is relative to the solver's origin.
     pub state: BodyState,
     /// Where the step starts it.
@@ -30,7 +30,7 @@ pub(crate) struct StandIn {
     /// Whether it was pressed against another body in the last step.
     pub pressed: bool,
     /// How many times its mass its body in Rapier has.
-    pub(super) heft: f32,
+    pub(super) mass_scale: f32,
     /// Whether one of its linkages was near the end of its range.
     pub at_limit: bool,
     /// Whether Godot's result for it was set aside, so that it must be put back.
@@ -42,14 +42,14 @@ pub(crate) struct StandIn {
     pub idle: f32,
     /// Whether an actor moves it, directly or through other bodies.
     pub loaded: bool,
-    /// The velocity that Godot should report next, if it was handed a landing.
+    /// The velocity that Godot should report next, if it was handed a write-back.
     pub(super) expected: Option<Twist>,
     pub(super) was_landed: bool,
     /// Over the last tick. Under a firm grip the step's final velocity is mostly the solver's residual.
     pub mean_velocity: Twist,
 }
 
-impl StandIn {
+impl ProxyBody {
     pub fn new(state: BodyState) -> Self {
         Self {
             state,
@@ -64,7 +64,7 @@ impl StandIn {
             handle: None,
             weld: None,
             pressed: false,
-            heft: 1.0,
+            mass_scale: 1.0,
             at_limit: false,
             overruled: false,
             fresh: true,
@@ -148,7 +148,7 @@ impl StandIn {
             .loosened(spin * dt + 0.004);
     }
 
-    pub fn embody(&mut self, rapier: &mut PhysicsWorld) {
+    pub fn insert(&mut self, rapier: &mut PhysicsWorld) {
         let builder = match self.dynamics() {
             None => RigidBodyBuilder::fixed(),
             Some(d) => RigidBodyBuilder::dynamic()
@@ -158,7 +158,7 @@ impl StandIn {
                 .can_sleep(false),
         };
         self.handle = Some(rapier.insert_body(builder.pose(self.pose)));
-        self.heft = 1.0;
+        self.mass_scale = 1.0;
         self.parts
             .iter_mut()
             .for_each(|part| part.in_rapier = false);
@@ -211,7 +211,7 @@ impl StandIn {
             .for_each(|part| part.in_rapier = false);
     }
 
-    pub fn disembody(&mut self, rapier: &mut PhysicsWorld) {
+    pub fn remove(&mut self, rapier: &mut PhysicsWorld) {
         match (self.handle.take(), self.weld.take()) {
             (_, Some(weld)) => weld
                 .colliders

@@ -33,18 +33,18 @@ impl Actor {
 impl World {
     pub(crate) fn is_passing_through(&self, actor: &Actor, id: BodyId) -> bool {
         let within = |body| actor.is_within(&Pose::IDENTITY, body, DEEP * actor.scale);
-        actor.passing.contains(&id) && self.stand_ins.get(&id).is_some_and(within)
+        actor.ignored_bodies.contains(&id) && self.proxies.get(&id).is_some_and(within)
     }
 
-    pub(super) fn update_passing(&mut self, dt: f32) {
+    pub(super) fn update_ignored_pairs(&mut self, dt: f32) {
         for index in 0..self.sweeps.len() {
             let (id, bounds) = self.sweeps[index];
             let Some(actor) = self.actors.get_mut(&id) else {
                 continue;
             };
-            let (mut passing, mut passing_actors) = (
-                std::mem::take(&mut actor.passing),
-                std::mem::take(&mut actor.passing_actors),
+            let (mut ignored_bodies, mut ignored_actors) = (
+                std::mem::take(&mut actor.ignored_bodies),
+                std::mem::take(&mut actor.ignored_actors),
             );
             actor.parting = actor
                 .parting
@@ -57,38 +57,38 @@ impl World {
 
             // A hand that only rests on the body must be able to take it again.
             let mut eased = Vec::new();
-            passing.retain(|id| {
+            ignored_bodies.retain(|id| {
                 let is_inside =
                     |body| actor.is_within(&Pose::IDENTITY, body, -SHALLOW * actor.scale);
-                let goes_on = parting == Some(*id) || self.stand_ins.get(id).is_some_and(is_inside);
+                let goes_on = parting == Some(*id) || self.proxies.get(id).is_some_and(is_inside);
                 eased.extend((!goes_on).then_some(*id));
                 goes_on
             });
-            for (body, stand_in) in &self.stand_ins {
+            for (body, proxy) in &self.proxies {
                 // So that an exception can end while the two overlap.
                 if actor.exceptions.contains(body)
-                    && !passing.contains(body)
-                    && actor.is_within(&Pose::IDENTITY, stand_in, clear)
+                    && !ignored_bodies.contains(body)
+                    && actor.is_within(&Pose::IDENTITY, proxy, clear)
                 {
-                    passing.push(*body);
+                    ignored_bodies.push(*body);
                 }
                 // A fixed body takes no harm from pushing the actor out, if the way is short.
-                let depth = if stand_in.is_dynamic() {
+                let depth = if proxy.is_dynamic() {
                     deep / 3.0
                 } else {
                     8.0 * deep
                 };
-                if (displaced || stand_in.fresh)
+                if (displaced || proxy.fresh)
                     && actor.held() != Some(*body)
-                    && bounds.intersects(&stand_in.bounds)
-                    && !passing.contains(body)
-                    && !actor.touches.iter().any(|touch| touch.body == *body)
-                    && actor.is_within(&Pose::IDENTITY, stand_in, depth)
+                    && bounds.intersects(&proxy.bounds)
+                    && !ignored_bodies.contains(body)
+                    && !actor.has_contact_with(*body)
+                    && actor.is_within(&Pose::IDENTITY, proxy, depth)
                 {
-                    passing.push(*body);
+                    ignored_bodies.push(*body);
                 }
             }
-            passing_actors.retain(|other| {
+            ignored_actors.retain(|other| {
                 self.actors
                     .get(other)
                     .is_some_and(|other| other.active && actor.is_within_actor(other, clear))
@@ -101,19 +101,19 @@ impl World {
                     .filter(|other| *other != id);
                 let found: Vec<_> = others
                     .filter(|other| {
-                        !passing_actors.contains(other)
+                        !ignored_actors.contains(other)
                             && actor.is_within_actor(&self.actors[other], deep)
                     })
                     .collect();
-                passing_actors.extend(found);
+                ignored_actors.extend(found);
             }
             if let Some(actor) = self.actors.get_mut(&id) {
-                (actor.passing, actor.passing_actors) = (passing, passing_actors);
+                (actor.ignored_bodies, actor.ignored_actors) = (ignored_bodies, ignored_actors);
                 actor.eased = eased;
             }
         }
-        for stand_in in self.stand_ins.values_mut() {
-            stand_in.fresh = false;
+        for proxy in self.proxies.values_mut() {
+            proxy.fresh = false;
         }
     }
 }

@@ -23,20 +23,20 @@ pub struct BoneSpec {
 }
 
 #[derive(Clone)]
-pub struct Member {
+pub struct BoneRow {
     pub bone: Bone,
     pub joint: Joint,
     /// Whether the parent's frame is the hand's own, so that a local transform can place it.
     pub in_hand_frame: bool,
 }
 
-pub struct Roster {
+pub struct BoneTable {
     /// Raised by the bones and by their shapes.
     stale: Rc<Cell<bool>>,
     /// Whether the simulation has yet to see `members`.
     unseen: bool,
     /// One for each joint, in tree order. Shared, so that they can be moved with no borrow held.
-    members: Rc<[Member]>,
+    members: Rc<[BoneRow]>,
     /// By joint.
     asked_for: [bool; JOINT_COUNT],
     supply: Supply,
@@ -45,7 +45,7 @@ pub struct Roster {
     no_wrist: WarnOnce,
 }
 
-impl Default for Roster {
+impl Default for BoneTable {
     fn default() -> Self {
         Self {
             stale: Rc::new(Cell::new(true)),
@@ -60,7 +60,7 @@ impl Default for Roster {
     }
 }
 
-impl Roster {
+impl BoneTable {
     pub fn stale_flag(&self) -> Rc<Cell<bool>> {
         self.stale.clone()
     }
@@ -74,20 +74,20 @@ impl Roster {
     }
 
     /// As of the last refresh.
-    pub fn members(&self) -> Rc<[Member]> {
+    pub fn members(&self) -> Rc<[BoneRow]> {
         self.members.clone()
     }
 
     /// The members that each tick moves. Supplied bones join them when a script asks for them:
     /// until then nothing can ride on them or read them.
-    pub fn moving(&self) -> Rc<[Member]> {
+    pub fn moving(&self) -> Rc<[BoneRow]> {
         let moving = self.members.iter().filter(|member| self.moves(member));
         moving.cloned().collect()
     }
 
     /// Notes that a script has these joints' bones, and returns those that were not yet moving.
-    pub fn ask_for(&mut self, joints: &[Joint]) -> Vec<Member> {
-        let is_new = |member: &&Member| joints.contains(&member.joint) && !self.moves(member);
+    pub fn ask_for(&mut self, joints: &[Joint]) -> Vec<BoneRow> {
+        let is_new = |member: &&BoneRow| joints.contains(&member.joint) && !self.moves(member);
         let new: Vec<_> = self.members.iter().filter(is_new).cloned().collect();
         for member in &new {
             self.asked_for[member.joint.index()] = true;
@@ -95,7 +95,7 @@ impl Roster {
         new
     }
 
-    fn moves(&self, member: &Member) -> bool {
+    fn moves(&self, member: &BoneRow) -> bool {
         self.asked_for[member.joint.index()] || !self.is_supplied(&member.bone)
     }
 
@@ -228,15 +228,15 @@ fn retire(old: Bone, hand: &Gd<Node3D>) {
 impl PhysicsHandSkeleton {
     /// Whether [`Self::take_changed_bones`] has any.
     pub fn has_changed_bones(&self) -> bool {
-        self.roster.is_stale() || self.roster.unseen
+        self.bone_table.is_stale() || self.bone_table.unseen
     }
 
     /// The bones sorted by joint, at first and after any change. The wrist is always among them.
     pub fn take_changed_bones(&mut self) -> Option<Vec<BoneSpec>> {
-        if self.roster.is_stale() {
+        if self.bone_table.is_stale() {
             self.refresh_bones();
         }
-        std::mem::take(&mut self.roster.unseen).then(|| {
+        std::mem::take(&mut self.bone_table.unseen).then(|| {
             self.warn_of_no_wrist();
             self.sorted_bones()
                 .iter()
@@ -254,12 +254,12 @@ impl PhysicsHandSkeleton {
 
     /// Not before the simulation uses the bones, since a script may still be adding them.
     fn warn_of_no_wrist(&mut self) {
-        if matches!(self.roster.supply.kind, Some(Supplied::Wrist(_))) {
+        if matches!(self.bone_table.supply.kind, Some(Supplied::Wrist(_))) {
             let name = describe(&self.to_gd().upcast());
             let message = || format!("{name}: {}", warnings::NO_WRIST);
-            self.roster.no_wrist.warn(message);
+            self.bone_table.no_wrist.warn(message);
         } else {
-            self.roster.no_wrist.rearm();
+            self.bone_table.no_wrist.rearm();
         }
     }
 
@@ -270,38 +270,38 @@ impl PhysicsHandSkeleton {
         members.into_iter().map(|member| member.bone).collect()
     }
 
-    pub(super) fn current_members(&mut self) -> Rc<[Member]> {
-        let members = &self.roster.members;
+    pub(super) fn current_members(&mut self) -> Rc<[BoneRow]> {
+        let members = &self.bone_table.members;
         // Outside the tree, bones cannot report their changes.
-        if self.roster.is_stale()
+        if self.bone_table.is_stale()
             || !self.base().is_inside_tree()
             || !members.iter().all(|member| member.bone.is_instance_valid())
         {
             self.refresh_bones();
         }
-        self.roster.members()
+        self.bone_table.members()
     }
 
     pub(super) fn refresh_bones(&mut self) {
         let mut hand = self.to_gd().upcast::<Node3D>();
         let in_editor = Engine::singleton().is_editor_hint();
         // A handler of `node_added` may ask for the bones while they are being supplied.
-        if !in_editor && !self.roster.supplying {
+        if !in_editor && !self.bone_table.supplying {
             let (preset, side) = (self.preset(), self.side());
-            self.roster.supply.forget_freed();
-            let mut supply = self.roster.supply.clone();
-            self.roster.supplying = true;
+            self.bone_table.supply.forget_freed();
+            let mut supply = self.bone_table.supply.clone();
+            self.bone_table.supplying = true;
             {
                 let _reentrant = self.base_mut();
                 supply.update(&mut hand, preset, side);
             }
-            self.roster.supplying = false;
-            self.roster.supply = supply;
+            self.bone_table.supplying = false;
+            self.bone_table.supply = supply;
         }
 
-        let frames = [Some(&hand), self.roster.supply.holder.as_ref()]
+        let frames = [Some(&hand), self.bone_table.supply.holder.as_ref()]
             .map(|frame| frame.map(Gd::instance_id_unchecked));
-        let mut members: Vec<Member> = Vec::new();
+        let mut members: Vec<BoneRow> = Vec::new();
         let mut doubled = None;
         for bone in bone::below(&hand.clone().upcast()) {
             let joint = bone.dyn_bind().joint();
@@ -310,22 +310,22 @@ impl PhysicsHandSkeleton {
                 continue;
             }
             let parent = bone.get_parent().map(|parent| parent.instance_id());
-            members.push(Member {
+            members.push(BoneRow {
                 in_hand_frame: frames.contains(&parent) && !bone.is_set_as_top_level(),
                 bone,
                 joint,
             });
         }
         match doubled.filter(|_| !in_editor) {
-            Some(joint) => self.roster.doubled.warn(|| {
+            Some(joint) => self.bone_table.doubled.warn(|| {
                 let name = describe(&hand.clone().upcast());
                 format!("{name}: {}", warnings::doubled(joint))
             }),
-            None => self.roster.doubled.rearm(),
+            None => self.bone_table.doubled.rearm(),
         }
-        self.roster.members = members.into();
-        self.presenter.set_moving(self.roster.moving());
-        self.roster.stale.set(false);
-        self.roster.unseen = true;
+        self.bone_table.members = members.into();
+        self.presenter.set_moving(self.bone_table.moving());
+        self.bone_table.stale.set(false);
+        self.bone_table.unseen = true;
     }
 }

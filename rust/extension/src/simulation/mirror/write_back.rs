@@ -5,7 +5,7 @@ use godot::classes::physics_server_3d::BodyState;
 use godot::classes::{CharacterBody3D, PhysicsServer3D};
 use godot::prelude::*;
 use tangible_hand::Pose;
-use tangible_solver::Landing;
+use tangible_solver::WriteBack;
 
 use super::body::{Body, Class};
 use crate::convert::{ToEngine, ToGlam};
@@ -14,23 +14,23 @@ use crate::convert::{ToEngine, ToGlam};
 const SLIDES: usize = 3;
 
 /// Returns where a character really got to, in world space.
-pub fn land(body: &Body, landing: &Landing) -> Option<Vec3> {
+pub fn apply(body: &Body, write_back: &WriteBack) -> Option<Vec3> {
     if !body.is_alive() {
         return None;
     }
     if let Class::Character(character) = &body.class {
-        return move_character(character.clone(), landing);
+        return move_character(character.clone(), write_back);
     }
     let transform =
         |pose: Pose| pose.godot() * Transform3D::new(body.stretch.godot(), Vector3::ZERO);
     let mut server = PhysicsServer3D::singleton();
     let mut set = |state, value: Variant| server.body_set_state(body.rid, state, &value);
-    if let Some(start) = landing.start {
+    if let Some(start) = write_back.start {
         set(BodyState::TRANSFORM, transform(start).to_variant());
     }
     set(
         BodyState::LINEAR_VELOCITY,
-        landing.velocity.linear.godot().to_variant(),
+        write_back.velocity.linear.godot().to_variant(),
     );
     // The root's node must wait for Godot's step, since the ghosts are read relative to it.
     if body.is_root {
@@ -38,7 +38,7 @@ pub fn land(body: &Body, landing: &Landing) -> Option<Vec3> {
     }
     set(
         BodyState::ANGULAR_VELOCITY,
-        landing.velocity.angular.godot().to_variant(),
+        write_back.velocity.angular.godot().to_variant(),
     );
 
     // Otherwise the body is drawn a tick behind the hand.
@@ -47,19 +47,19 @@ pub fn land(body: &Body, landing: &Landing) -> Option<Vec3> {
     };
     let mut node = node.clone();
     node.set_ignore_transform_notification(true);
-    node.set_global_transform(transform(landing.end));
+    node.set_global_transform(transform(write_back.end));
     if node.is_instance_valid() {
         node.set_ignore_transform_notification(false);
-        if landing.teleported {
+        if write_back.teleported {
             node.reset_physics_interpolation();
         }
     }
     None
 }
 
-fn move_character(mut character: Gd<CharacterBody3D>, landing: &Landing) -> Option<Vec3> {
-    let mut motion = landing.end.translation - character.get_global_position().glam();
-    let mut velocity = landing.velocity.linear;
+fn move_character(mut character: Gd<CharacterBody3D>, write_back: &WriteBack) -> Option<Vec3> {
+    let mut motion = write_back.end.translation - character.get_global_position().glam();
+    let mut velocity = write_back.velocity.linear;
     for _ in 0..SLIDES {
         let collision = character.move_and_collide(motion.godot());
         let Some(collision) = collision.filter(|_| character.is_instance_valid()) else {

@@ -47,7 +47,7 @@ impl Amount {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct PuppetHand {
+pub struct SimulatedHand {
     /// None while the hand rests in front of the head.
     pub wrist: Option<Pose>,
     pub curls: [Amount; 5],
@@ -56,7 +56,7 @@ pub struct PuppetHand {
     pointing: bool,
 }
 
-impl PuppetHand {
+impl SimulatedHand {
     pub fn close(&mut self) {
         self.pointing = false;
         self.curls.iter_mut().for_each(|curl| curl.head_for(1.0));
@@ -79,13 +79,13 @@ impl PuppetHand {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Puppet {
+pub struct SimulatedInput {
     /// Looks along -Z.
     pub head: Pose,
-    pub hands: [PuppetHand; 2],
+    pub hands: [SimulatedHand; 2],
 }
 
-impl Puppet {
+impl SimulatedInput {
     pub fn advance(&mut self, delta: f32) {
         for hand in &mut self.hands {
             hand.pinch.advance(delta);

@@ -5,7 +5,7 @@
 //! with the other.
 
 use godot::prelude::*;
-use tangible_sway::Placement;
+use tangible_sway::TransformParts;
 
 use super::bone::{Bone, parts_of};
 
@@ -43,17 +43,17 @@ pub fn take(bone: &mut Bone) -> PackedVector2Array {
 }
 
 /// A part that was set after the copy was made keeps its value.
-pub fn undo(imprint: &PackedVector2Array, mut node: Gd<Node2D>) {
+pub fn undo(note: &PackedVector2Array, mut node: Gd<Node2D>) {
     let found = numbers(&parts_of(&node));
-    for ((part, found), pair) in PARTS.into_iter().zip(found).zip(imprint.as_slice()) {
+    for ((part, found), pair) in PARTS.into_iter().zip(found).zip(note.as_slice()) {
         if are_alike(found, pair.x) && pair.is_finite() && node.is_instance_valid() {
             node.set_indexed(part, &pair.y.to_variant());
         }
     }
 }
 
-fn numbers(parts: &Placement) -> [f32; 6] {
-    let Placement {
+fn numbers(parts: &TransformParts) -> [f32; 6] {
+    let TransformParts {
         position,
         rotation,
         scale,

@@ -4,11 +4,10 @@ use glam::Vec3;
 use rapier3d::prelude::*;
 use tangible_hand::Pose;
 
-use super::seat::Seat;
-use super::{ActorId, BodyId, World};
+use super::friction_anchor::FrictionAnchor;
 use crate::actor::joint_softness;
 use crate::motion::turn;
-use crate::{Actor, Twist};
+use crate::{Actor, ActorId, BodyId, Other, Twist, World};
 
 /// The time constant of the mean velocity, in seconds.
 const THROW_SMOOTHING: f32 = 0.025;
@@ -21,11 +20,17 @@ const PARTING_TIME: f32 = 0.2;
 const TORN: f32 = 0.01;
 const HAND_LENGTH: f32 = 0.18;
 
+pub(crate) enum Attachment {
+    Friction(FrictionAnchor),
+    /// `offset` is the body's pose in the first bone's frame.
+    Fixed {
+        offset: Pose,
+    },
+}
+
 pub(crate) struct Hold {
-    pub body: BodyId,
-    /// The body's pose in the first bone's frame. None if only friction holds it.
-    pub offset: Option<Pose>,
-    pub(super) seat: Seat,
+    pub target: Other,
+    pub attachment: Attachment,
     joint: Option<ImpulseJointHandle>,
     /// The body's velocity if it rode on the ghost, in the last tick and over the last few.
     intended: Twist,
@@ -34,6 +39,14 @@ pub(crate) struct Hold {
 }
 
 impl Hold {
+    /// The body's pose in the first bone's frame. None if only friction holds it.
+    pub fn offset(&self) -> Option<Pose> {
+        match self.attachment {
+            Attachment::Friction(_) => None,
+            Attachment::Fixed { offset } => Some(offset),
+        }
+    }
+
     /// Opening fingers shake the wrist, which is no part of the throw. So a body that keeps up with
     /// the ghost leaves with the ghost's velocity.
     fn parting_velocity(&self, own: Twist, jerky: bool, scale: f32) -> Twist {
@@ -55,21 +68,22 @@ impl World {
     /// Without `joint` the body only counts as held, and comes along on teleports.
     pub fn hold(&mut self, id: ActorId, body: BodyId, joint: bool) {
         self.release(id, false, false);
-        if let (Some(actor), Some(stand_in)) = (self.actors.get_mut(&id), self.stand_ins.get(&body))
-        {
+        if let (Some(actor), Some(proxy)) = (self.actors.get_mut(&id), self.proxies.get(&body)) {
             let offset = actor
                 .bones
                 .first()
                 .filter(|_| joint)
-                .map(|first| first.pose.inv_mul(&stand_in.pose));
+                .map(|first| first.pose.inv_mul(&proxy.pose));
             actor.hold = Some(Hold {
-                body,
-                offset,
-                seat: Seat::default(),
+                target: Other::Body(body),
+                attachment: match offset {
+                    Some(offset) => Attachment::Fixed { offset },
+                    None => Attachment::Friction(FrictionAnchor::default()),
+                },
                 joint: None,
-                intended: stand_in.velocity,
-                mean_intended: stand_in.velocity,
-                mean_velocity: stand_in.velocity,
+                intended: proxy.velocity,
+                mean_intended: proxy.velocity,
+                mean_velocity: proxy.velocity,
             });
         }
     }
@@ -83,43 +97,43 @@ impl World {
         let Some(actor) = self.actors.get_mut(&id) else {
             return;
         };
-        let Some(hold) = actor.hold.take() else {
+        let (Some(held), Some(hold)) = (actor.held(), actor.hold.take()) else {
             return;
         };
         if let Some(joint) = hold.joint {
             self.rapier.remove_impulse_joint(joint);
         }
         if let Some(body) = self
-            .stand_ins
-            .get_mut(&hold.body)
-            .filter(|_| hold.offset.is_some())
+            .proxies
+            .get_mut(&held)
+            .filter(|_| hold.offset().is_some())
         {
             body.velocity = hold.parting_velocity(body.mean_velocity, jerky, actor.scale);
         }
         if pass
             && self
-                .stand_ins
-                .get(&hold.body)
+                .proxies
+                .get(&held)
                 .is_some_and(|body| body.is_portable(2.0 * actor.strength))
         {
-            actor.passing.push(hold.body);
-            actor.parting = Some((hold.body, PARTING_TIME));
-            actor.touches.retain(|touch| touch.body != hold.body);
+            actor.ignored_bodies.push(held);
+            actor.parting = Some((held, PARTING_TIME));
+            actor.contacts.retain(|contact| !contact.is_with(held));
         }
     }
 
     /// Ends the holds on a body that another actor has jumped with. Their joints would snap shut.
-    pub(super) fn release_torn_holds(&mut self) {
+    pub(crate) fn release_torn_holds(&mut self) {
         let is_torn = |actor: &Actor| {
             let hold = actor.hold.as_ref()?;
             let body = self
-                .stand_ins
-                .get(&hold.body)
+                .proxies
+                .get(&actor.held()?)
                 .filter(|body| body.teleported)?;
             let wrist = actor.bones.first()?.pose;
-            let seated = body.pose * hold.offset?.inverse();
-            let lever = HAND_LENGTH * turn(seated.rotation, wrist.rotation).length();
-            let error = seated.translation.distance(wrist.translation) / actor.scale;
+            let placed = body.pose * hold.offset()?.inverse();
+            let lever = HAND_LENGTH * turn(placed.rotation, wrist.rotation).length();
+            let error = placed.translation.distance(wrist.translation) / actor.scale;
             Some(error.max(lever) > TORN)
         };
         let torn = self
@@ -131,16 +145,14 @@ impl World {
         }
     }
 
-    pub(super) fn attach_holds(&mut self, dt: f32) {
+    pub(crate) fn attach_holds(&mut self, dt: f32) {
         for actor in self.actors.values_mut() {
-            let Some(hold) = &mut actor.hold else {
+            let (Some(id), Some(hold)) = (actor.held(), &mut actor.hold) else {
                 continue;
             };
-            if let (Some(body), Some(offset), Some(first)) = (
-                self.stand_ins.get(&hold.body),
-                hold.offset,
-                actor.bones.first(),
-            ) {
+            if let (Some(body), Some(offset), Some(first)) =
+                (self.proxies.get(&id), hold.offset(), actor.bones.first())
+            {
                 let weight = 1.0 - (-dt / THROW_SMOOTHING).exp();
                 hold.intended = Twist::between(
                     &first.last_target,
@@ -152,7 +164,7 @@ impl World {
                 hold.mean_velocity = hold.mean_velocity.lerp(&body.mean_velocity, weight);
             }
             let first = actor.bones.first().and_then(|bone| bone.handles);
-            let body = self.stand_ins.get(&hold.body);
+            let body = self.proxies.get(&id);
             let held = body
                 .and_then(|body| body.handle)
                 .filter(|held| first.is_some_and(|first| first.body != *held));
@@ -169,7 +181,7 @@ impl World {
                 self.rapier.remove_impulse_joint(stale);
             }
             if let (Some(offset), Some(first), Some(held), Some(body)) =
-                (hold.offset, first, held, body)
+                (hold.offset(), first, held, body)
             {
                 let joint = GenericJoint {
                     locked_axes: JointAxesMask::LOCKED_FIXED_AXES,
@@ -183,7 +195,7 @@ impl World {
     }
 
     /// Lets locomotion take each actor along, with what it holds.
-    pub(super) fn ride_along(&mut self, dt: f32) {
+    pub(crate) fn ride_along(&mut self, dt: f32) {
         for actor in self.actors.values_mut().filter(|actor| actor.active) {
             let given = actor.ride_along(dt);
             // Two hands on one body must not give it the velocity twice.
@@ -195,7 +207,7 @@ impl World {
             };
             self.frontier.push(held);
             if let Some(body) = self
-                .stand_ins
+                .proxies
                 .get_mut(&held)
                 .filter(|body| body.is_portable(2.0 * actor.strength))
             {

@@ -3,19 +3,19 @@
 use glam::Vec3;
 use godot::classes::{Engine, Skeleton3D, XrOrigin3D};
 use godot::prelude::*;
-use tangible_hand::retime::Retimer;
+use tangible_hand::input::retime::Retimer;
 use tangible_hand::{HandPose, Pose, Side};
 
 use crate::hand::{HandConfig, PhysicsHandSkeleton};
-use crate::presence::Buttons;
 use crate::report::{WarnOnce, describe};
 use crate::skin::GhostReader;
 use crate::tracking::{HandInput, PlaySpace, PublishedTracker, find_origin, read_head};
+use tangible_hand::gesture::Buttons;
 
 /// Where the head is taken to be while none is tracked, in meters above the origin.
 const STANDING_HEIGHT: f32 = 1.6;
 
-pub struct Source {
+pub struct GhostSource {
     /// That of the hand's own origin.
     pub play_space: PlaySpace,
     pub buttons: Option<Buttons>,
@@ -36,7 +36,7 @@ pub fn in_play_space(hand: &HandPose, space: &PlaySpace) -> HandPose {
     }
 }
 
-impl Source {
+impl GhostSource {
     pub fn new(output: &PublishedTracker) -> Self {
         let mut input = HandInput::default();
         input.refuse(output);

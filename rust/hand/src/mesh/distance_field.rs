@@ -19,12 +19,12 @@ struct Lump {
 /// A distance to the skin in `w`, negative inside, and its gradient in `xyz`.
 type Sample = Vec4;
 
-pub struct Flesh {
+pub struct DistanceField {
     palm: Vec<Lump>,
     fingers: [Vec<Lump>; 5],
 }
 
-impl Flesh {
+impl DistanceField {
     pub fn new(hand: &HandPose) -> Self {
         // Offsets from a joint, in millimeters and in that joint's frame. The last is for the radius.
         let ball = |joint: Joint, [x, y, z, grow]: [f32; 4]| {

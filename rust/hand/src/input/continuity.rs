@@ -1,6 +1,6 @@
 //! Turns tracker samples, with their gaps and glitches, into a ghost that can be chased.
 
-use tangible_hand::{HandPose, Joint};
+use crate::{HandPose, Joint};
 
 /// A wrist that moves further between two samples did not travel there, in meters.
 const JUMP_DISTANCE: f32 = 0.18;
@@ -10,7 +10,7 @@ const JUMP_SPEED: f32 = 14.0;
 const JUMP_PATIENCE: f32 = 0.04;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Change {
+pub enum Change {
     None,
     Lost,
     TimedOut,
@@ -20,7 +20,7 @@ pub(super) enum Change {
 }
 
 #[derive(Default)]
-pub(super) struct Continuity {
+pub struct Continuity {
     /// In play space, at life size. It stays put while tracking is lost.
     pub ghost: Option<HandPose>,
     /// Seconds without tracking.
@@ -103,9 +103,8 @@ impl Continuity {
 
 #[cfg(test)]
 mod tests {
-    use tangible_hand::{Pose, Side, anatomy};
-
     use super::*;
+    use crate::{Pose, Side, anatomy};
 
     /// The changes, and where the ghost ends, for wrists at these X.
     fn follow(samples: impl IntoIterator<Item = Option<f32>>) -> (Vec<Change>, f32) {

@@ -8,13 +8,13 @@ use rapier3d::prelude::*;
 
 use super::{Actor, Footing};
 
-/// The share of a load that is still braced for a tick later.
+/// The share of a load that the masses are still scaled for a tick later.
 const EASING: f32 = 0.8;
 /// The most that it grows in a tick, since a bone that is still moving would gain momentum.
 const RISE: f32 = 1.3;
 /// Newtons for each kilogram of the actor, that the solver passes on well.
 const BEARABLE: f32 = 10.0;
-const MOST_HEFT: f32 = 80.0;
+const MOST_MASS_SCALE: f32 = 80.0;
 /// A bone is at least this share as heavy as a body that is jointed to it.
 const HELD_SHARE: f32 = 0.25;
 /// A contact that is lost for fewer seconds than this was a bounce.
@@ -29,7 +29,7 @@ impl Actor {
         self.load = resisted.clamp(eased, self.load.max(least) * RISE);
     }
 
-    pub(crate) fn is_braced(&self) -> bool {
+    pub(crate) fn is_mass_scaled(&self) -> bool {
         self.load > BEARABLE * self.bare_mass()
     }
 
@@ -38,7 +38,12 @@ impl Actor {
     }
 
     /// `slowness` is how many times longer than usual the substeps are.
-    pub(crate) fn brace(&mut self, rapier: &mut PhysicsWorld, footing: &Footing, slowness: f32) {
+    pub(crate) fn scale_masses(
+        &mut self,
+        rapier: &mut PhysicsWorld,
+        footing: &Footing,
+        slowness: f32,
+    ) {
         let climbing = self.is_climbing();
         let load = if climbing {
             self.load.max(self.climb_strength / 2.0)
@@ -46,20 +51,20 @@ impl Actor {
             self.load
         };
         let bare = self.bare_mass();
-        let factor = (load / (BEARABLE * bare)).clamp(1.0, MOST_HEFT) * slowness * slowness;
+        let factor = (load / (BEARABLE * bare)).clamp(1.0, MOST_MASS_SCALE) * slowness * slowness;
         for (index, bone) in self.bones.iter_mut().enumerate() {
-            let mut heft = [factor; 2];
+            let mut mass_scale = [factor; 2];
             // The drive reaches a held body only through the first bone.
             if index == 0 && !climbing && bone.payload.is_none() {
-                heft[0] = factor.max(HELD_SHARE * footing.load / bone.bare_mass());
-                heft[1] = factor.max(HELD_SHARE * footing.held_inertia / bone.bare_inertia());
+                mass_scale[0] = factor.max(HELD_SHARE * footing.load / bone.bare_mass());
+                mass_scale[1] = factor.max(HELD_SHARE * footing.held_inertia / bone.bare_inertia());
             }
             let changed = (0..2).any(|i| {
-                (heft[i] / bone.heft[i] - 1.0).abs() > 0.1
-                    || (heft[i] == 1.0) != (bone.heft[i] == 1.0)
+                (mass_scale[i] / bone.mass_scale[i] - 1.0).abs() > 0.1
+                    || (mass_scale[i] == 1.0) != (bone.mass_scale[i] == 1.0)
             });
             if let Some(handles) = bone.handles.filter(|_| changed) {
-                bone.heft = heft;
+                bone.mass_scale = mass_scale;
 
                 rapier.bodies[handles.body]
                     .set_additional_mass_properties(bone.mass_properties(), true);

@@ -6,8 +6,8 @@
 use rapier3d::prelude::*;
 use tangible_hand::Pose;
 
-use super::{BodyId, StandIn, World};
-use crate::{Actor, Twist};
+use crate::world::ProxyBody;
+use crate::{Actor, BodyId, Other, Twist, World};
 
 pub(crate) struct Weld {
     /// The body's pose in the bone's frame.
@@ -17,8 +17,12 @@ pub(crate) struct Weld {
 
 impl Actor {
     /// The bone that can take `body` in, and the offset.
-    fn host_for(&self, id: BodyId, body: &StandIn) -> Option<(RigidBodyHandle, Pose)> {
-        let offset = self.hold.as_ref().filter(|hold| hold.body == id)?.offset?;
+    fn host_for(&self, id: BodyId, body: &ProxyBody) -> Option<(RigidBodyHandle, Pose)> {
+        let offset = self
+            .hold
+            .as_ref()
+            .filter(|hold| hold.target == Other::Body(id))?
+            .offset()?;
         let first = self.bones.first().filter(|first| first.is_free_body())?;
         let dynamics = body.dynamics()?;
         let free = dynamics.locked_axes == 0 && dynamics.inertia.min_element() > 0.0;
@@ -27,16 +31,16 @@ impl Actor {
 }
 
 impl World {
-    /// Call it once the actors have their bodies, and before the stand-ins get theirs.
-    pub(super) fn choose_welds(&mut self) {
-        for (id, body) in &mut self.stand_ins {
+    /// Call it once the actors have their bodies, and before the proxy bodies get theirs.
+    pub(crate) fn choose_welds(&mut self) {
+        for (id, body) in &mut self.proxies {
             let host = self
                 .actors
                 .values()
                 .find_map(|actor| actor.host_for(*id, body));
             let welded = body.handle.zip(body.weld.as_ref().map(|weld| weld.offset));
             if host != welded {
-                body.disembody(&mut self.rapier);
+                body.remove(&mut self.rapier);
                 if let Some((host, offset)) = host {
                     body.weld_to(host, offset);
                 }
@@ -46,9 +50,9 @@ impl World {
 
     /// Gives each bone the mass and weight of what is welded to it, and whatever momentum that has
     /// gained by itself: in Godot's step, or before it was caught.
-    pub(super) fn load_welds(&mut self, dt: f32) {
+    pub(crate) fn load_welds(&mut self, dt: f32) {
         for actor in self.actors.values_mut() {
-            let held = actor.held().and_then(|held| self.stand_ins.get(&held));
+            let held = actor.held().and_then(|held| self.proxies.get(&held));
             let Some((bone, handles)) = actor
                 .bones
                 .first_mut()
