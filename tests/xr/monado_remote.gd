@@ -21,7 +21,12 @@ class Hand:
 	var pose := Transform3D.IDENTITY
 	## From thumb to little finger: 0 is straight, 1 is fully curled.
 	var curls: Array[float] = [0.0, 0.0, 0.0, 0.0, 0.0]
+	## The controller's, from 0 to 1.
+	var trigger := 0.0
+	var squeeze := 0.0
 	var tracked := true
+	## False leaves only the controller.
+	var has_joints := true
 
 	func _init(position: Vector3) -> void:
 		pose.origin = position
@@ -67,8 +72,11 @@ func _put_hand(packet: StreamPeerBuffer, hand: Hand) -> void:
 	_put_zeros(packet, 6 * 4)  # Linear and angular velocity.
 	for finger in [4, 3, 2, 1, 0]:
 		packet.put_float(hand.curls[finger])
-	_put_zeros(packet, 8 * 4)  # The controller's axes.
-	packet.put_u8(int(hand.tracked))  # As a hand.
+	# The squeeze goes in as a value and as a force.
+	for amount in [hand.trigger, hand.squeeze, hand.squeeze]:
+		packet.put_float(amount)
+	_put_zeros(packet, 5 * 4)  # Thumbstick and trackpad.
+	packet.put_u8(int(hand.tracked and hand.has_joints))
 	packet.put_u8(int(hand.tracked))  # As a controller.
 	_put_zeros(packet, 14)  # Its buttons.
 

@@ -13,7 +13,7 @@ use super::debug_view::DebugView;
 use super::model::BAD_OVERRIDES;
 use crate::convert::ToEngine;
 use crate::report::{WarnOnce, describe};
-use crate::skin::{HandVisuals, VisualSettings};
+use crate::skin::{HandVisuals, Lockstep, VisualSettings, skip_interpolation};
 
 /// The result of one tick, in world space.
 pub struct HandView<'a> {
@@ -48,12 +48,16 @@ pub struct Presenter {
     draws: Cell<bool>,
     /// The last solved pose, for bones that begin to move between ticks.
     solved: Cell<Option<HandPose>>,
+    /// Taken while it is used, since that can run user code.
+    lockstep: Cell<Lockstep>,
 }
 
 impl Presenter {
     /// Call it once a tick, with no borrow held. It can run user code, which may free the hand.
     /// The hand must be in the tree.
     pub fn present(&self, hand: &mut Gd<PhysicsHandSkeleton>, view: &HandView) {
+        let mut lockstep = self.lockstep.take();
+        let is_lockstep = lockstep.advance(hand.upcast_ref());
         if let Some(solved) = view.solved {
             self.solved.set(Some(*solved));
             let bones = self.moving.borrow().clone();
@@ -62,9 +66,18 @@ impl Presenter {
             if view.jumped && hand.is_instance_valid() {
                 hand.reset_physics_interpolation();
             }
+            if is_lockstep {
+                skip_interpolation_of(hand, &bones);
+            }
+            if is_lockstep && hand.is_instance_valid() && hand.is_inside_tree() {
+                lockstep.draw_bodies(hand.upcast_ref(), view.jumped);
+            }
+        }
+        if hand.is_instance_valid() && hand.is_inside_tree() {
+            self.lockstep.set(lockstep);
         }
         if self.draws.get() && hand.is_instance_valid() {
-            hand.bind_mut().draw(view);
+            hand.bind_mut().draw(view, is_lockstep);
         }
     }
 
@@ -78,6 +91,7 @@ impl PhysicsHandSkeleton {
         self.display = Display::default();
         self.presenter.draws.set(false);
         self.presenter.solved.set(None);
+        self.presenter.lockstep.take();
     }
 
     /// Puts the bones of `joints` in place for a script to have, and keeps them there.
@@ -125,18 +139,27 @@ impl PhysicsHandSkeleton {
         self.presenter.draws.set(draws);
     }
 
-    fn draw(&mut self, view: &HandView) {
+    fn draw(&mut self, view: &HandView, is_lockstep: bool) {
         if self.display.visuals.has_user_skin()
             && self.display.overrides_hash != self.bone_overrides.hash_u32()
         {
             self.configure_display();
         }
         let visuals = &mut self.display.visuals;
-        visuals.show(view.solved, view.ghost, view.jumped);
+        visuals.show(view.solved, view.ghost, view.jumped, is_lockstep);
         if self.debug_view && self.base().is_inside_tree() {
             let owner = self.to_gd().instance_id();
             self.display.debug.draw(owner, view);
         }
+    }
+}
+
+fn skip_interpolation_of(hand: &Gd<PhysicsHandSkeleton>, bones: &[BoneRow]) {
+    if hand.is_instance_valid() {
+        skip_interpolation(&mut hand.clone().upcast());
+    }
+    for row in bones.iter().filter(|row| row.bone.is_instance_valid()) {
+        skip_interpolation(&mut row.bone.clone().into_gd());
     }
 }
 

@@ -16,33 +16,41 @@ pub struct Counts {
     pub bone_substeps: usize,
 }
 
-type Monitor = (&'static str, fn() -> f64);
+type Monitor = (&'static str, fn(Readings) -> f64);
 
 const MONITORS: [Monitor; 3] = [
-    ("tangible/physics_ms", || MILLISECONDS.get()),
-    ("tangible/nearby_bodies", || COUNTS.get().bodies as f64),
-    ("tangible/bone_substeps", || {
-        COUNTS.get().bone_substeps as f64
+    ("tangible/physics_ms", |readings| readings.milliseconds),
+    ("tangible/nearby_bodies", |readings| {
+        readings.counts.bodies as f64
+    }),
+    ("tangible/bone_substeps", |readings| {
+        readings.counts.bone_substeps as f64
     }),
 ];
 
+#[derive(Clone, Copy, Default)]
+struct Readings {
+    milliseconds: f64,
+    counts: Counts,
+}
+
 thread_local! {
-    static MILLISECONDS: Cell<f64> = const { Cell::new(0.0) };
-    static COUNTS: Cell<Counts> = Cell::default();
-    static REGISTERED: Cell<bool> = const { Cell::new(false) };
+    /// None until the monitors are registered.
+    static READINGS: Cell<Option<Readings>> = const { Cell::new(None) };
 }
 
 pub fn register() {
-    if !REGISTERED.replace(true) {
+    if READINGS.get().is_none() {
+        READINGS.set(Some(Readings::default()));
         for (name, read) in MONITORS {
-            Performance::singleton()
-                .add_custom_monitor(name, &Callable::from_fn(name, move |_| read()));
+            let read = Callable::from_fn(name, move |_| READINGS.get().map_or(0.0, read));
+            Performance::singleton().add_custom_monitor(name, &read);
         }
     }
 }
 
 pub fn unregister() {
-    if REGISTERED.replace(false) {
+    if READINGS.take().is_some() {
         let mut performance = Performance::singleton();
         for (name, _) in MONITORS {
             if performance.has_custom_monitor(name) {
@@ -53,7 +61,12 @@ pub fn unregister() {
 }
 
 pub fn record(cost: Duration, counts: Counts) {
-    MILLISECONDS
-        .set(MILLISECONDS.get() + (cost.as_secs_f64() * 1e3 - MILLISECONDS.get()) * SMOOTHING);
-    COUNTS.set(counts);
+    READINGS.set(
+        READINGS
+            .get()
+            .map(|Readings { milliseconds, .. }| Readings {
+                milliseconds: milliseconds + (cost.as_secs_f64() * 1e3 - milliseconds) * SMOOTHING,
+                counts,
+            }),
+    );
 }

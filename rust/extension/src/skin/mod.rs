@@ -7,6 +7,7 @@ mod built_in;
 mod fingertips;
 mod ghost_reader;
 mod helper;
+mod lockstep;
 mod loose_vertices;
 mod mapping;
 mod motion;
@@ -22,10 +23,12 @@ use tangible_hand::{HandPose, Side};
 pub use fingertips::{collect_vertices, skinned_meshes};
 pub use ghost_reader::{GhostReader, has_modifiers};
 pub use helper::Helper;
+pub use lockstep::{Lockstep, note_moved_body, skip_interpolation};
 pub use mapping::{SkeletonMapping, map_skeleton, world_transform};
 pub use pace::Pace;
 
 use built_in::{BuiltInHand, GhostHand};
+use pace::Step;
 use riders::Riders;
 use user_skin::UserSkin;
 
@@ -81,8 +84,17 @@ impl HandVisuals {
 
     /// Call it once a tick, with poses in world space. Without `solved`, the built-in mesh and a
     /// user's lone hand are hidden, and a whole body goes back to its own pose.
-    pub fn show(&mut self, solved: Option<&HandPose>, ghost: Option<&HandPose>, jumped: bool) {
-        let step = self.pace.advance(jumped);
+    pub fn show(
+        &mut self,
+        solved: Option<&HandPose>,
+        ghost: Option<&HandPose>,
+        jumped: bool,
+        is_lockstep: bool,
+    ) {
+        let step = Step {
+            is_lockstep,
+            ..self.pace.advance(jumped)
+        };
         let is_shown = self
             .user_skin
             .as_mut()

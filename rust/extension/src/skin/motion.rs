@@ -25,6 +25,7 @@ struct Ticks {
     number: u64,
     /// Whether to interpolate although Godot does not.
     smoothed: bool,
+    is_lockstep: bool,
 }
 
 impl Motion {
@@ -49,6 +50,7 @@ impl Motion {
             owner: solved[Joint::Wrist],
             number: step.number,
             smoothed: step.smoothing.is_some(),
+            is_lockstep: step.is_lockstep,
         });
     }
 
@@ -61,10 +63,11 @@ impl Motion {
         let ticks = self.ticks.borrow();
         let ticks = ticks.as_ref()?;
         let owner = Gd::<Node3D>::try_from_instance_id(self.owner?).ok();
-        let owner = owner.filter(|owner| owner.is_inside_tree())?;
+        let mut owner = owner.filter(|owner| owner.is_inside_tree())?;
         let engine = Engine::singleton();
         let mut hand = ticks.current;
         if (ticks.smoothed || owner.is_physics_interpolated_and_enabled())
+            && !ticks.is_lockstep
             && !engine.is_in_physics_frame()
             && ticks.number == engine.get_physics_frames()
         {
@@ -75,7 +78,10 @@ impl Motion {
             }
         }
         // A script may move the origin between ticks. The hand goes along, as the camera does.
-        let moved = convert::pose(owner.get_global_transform())?;
+        let moved = convert::pose(match ticks.is_lockstep {
+            true => owner.get_global_transform_interpolated(),
+            false => owner.get_global_transform(),
+        })?;
         let to_wrist = ticks.owner.inverse();
         Some(hand.transformed(&to_wrist, 1.0).transformed(&moved, 1.0))
     }

@@ -24,6 +24,8 @@ pub struct Step {
     /// While smoothing: how the hand's parent has moved since the last tick, in world space. The
     /// camera makes that move at once, so the hand must too.
     pub smoothing: Option<Pose>,
+    /// Godot interpolates only the motion of the hand's parent.
+    pub is_lockstep: bool,
 }
 
 #[derive(Default)]
@@ -61,6 +63,7 @@ impl Pace {
             number,
             jumped,
             smoothing: now.zip(before).map(|(now, before)| now * before.inverse()),
+            is_lockstep: false,
         }
     }
 

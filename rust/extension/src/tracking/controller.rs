@@ -1,13 +1,15 @@
 //! Reads a controller's poses and buttons, by the names in Godot's default action map.
 
 use godot::classes::xr_pose::TrackingConfidence;
-use godot::classes::{XrPositionalTracker, XrServer};
+use godot::classes::{XrPose, XrPositionalTracker, XrServer};
 use godot::prelude::*;
 use tangible_hand::controller::grip_from_aim;
+use tangible_hand::gesture::Buttons;
+use tangible_hand::input::device::{ControllerState, Profile};
+use tangible_hand::input::repair::MAX_DISTANCE;
 use tangible_hand::{Pose, Side};
 
 use crate::convert;
-use tangible_hand::gesture::Buttons;
 
 type Tracker = Gd<XrPositionalTracker>;
 
@@ -18,6 +20,8 @@ pub struct ControllerReader {
     trigger: StringName,
     aim: StringName,
     default_pose: StringName,
+    /// The last profile's path, and what it means.
+    profile: (GString, Profile),
 }
 
 impl Default for ControllerReader {
@@ -28,6 +32,7 @@ impl Default for ControllerReader {
             trigger: "trigger".into(),
             aim: "aim".into(),
             default_pose: "default".into(),
+            profile: (GString::new(), Profile::Unnamed),
         }
     }
 }
@@ -38,19 +43,32 @@ impl ControllerReader {
         tracker.try_cast().ok()
     }
 
-    pub fn buttons(&self, tracker: &Tracker) -> Buttons {
-        Buttons {
-            trigger: amount(&tracker.get_input(&self.trigger)),
-            grip: amount(&tracker.get_input(&self.grip)),
+    pub fn is_standard_name(&self, name: &StringName) -> bool {
+        self.trackers.contains(name)
+    }
+
+    pub fn state(&mut self, tracker: &Tracker) -> ControllerState {
+        let path = tracker.get_tracker_profile();
+        if path != self.profile.0 {
+            let profile = Profile::from_path(&path.to_string());
+            self.profile = (path, profile);
+        }
+        let grip = self.first_offered(tracker, &self.grip, |aim| grip_from_aim(&aim));
+        ControllerState {
+            profile: self.profile.1,
+            grip: grip.map(|(pose, _)| pose),
+            is_confident: grip.is_some_and(|(_, level)| level == TrackingConfidence::HIGH),
+            buttons: Buttons {
+                trigger: amount(&tracker.get_input(&self.trigger)),
+                grip: amount(&tracker.get_input(&self.grip)),
+            },
         }
     }
 
+    /// Of the tracker whose state was read last.
     pub fn aim(&self, tracker: &Tracker) -> Option<Pose> {
-        self.first_offered(tracker, &self.aim, |pose| pose)
-    }
-
-    pub fn grip(&self, tracker: &Tracker) -> Option<Pose> {
-        self.first_offered(tracker, &self.grip, |aim| grip_from_aim(&aim))
+        let (aim, _) = self.first_offered(tracker, &self.aim, |pose| pose)?;
+        Some(aim)
     }
 
     /// The named pose. An action map without it still has the default pose, which is the aim.
@@ -59,22 +77,26 @@ impl ControllerReader {
         tracker: &Tracker,
         name: &StringName,
         from_aim: fn(Pose) -> Pose,
-    ) -> Option<Pose> {
-        if tracker.has_pose(name) {
-            tracked_pose(tracker, name)
-        } else {
-            tracked_pose(tracker, &self.default_pose).map(from_aim)
-        }
+    ) -> Option<(Pose, TrackingConfidence)> {
+        let named = tracker.get_pose(name);
+        let is_named = named.is_some();
+        let offered = named.or_else(|| tracker.get_pose(&self.default_pose))?;
+        let pose = usable(&offered).filter(|pose| self.profile.1.has_position(pose))?;
+        let pose = if is_named { pose } else { from_aim(pose) };
+        Some((pose, offered.get_tracking_confidence()))
     }
 }
 
 /// In raw play space. None unless it is tracked and usable.
 pub fn tracked_pose(tracker: &Tracker, name: &StringName) -> Option<Pose> {
-    let pose = tracker.get_pose(name)?;
+    usable(&*tracker.get_pose(name)?)
+}
+
+fn usable(pose: &XrPose) -> Option<Pose> {
     let tracked =
         pose.get_has_tracking_data() && pose.get_tracking_confidence() != TrackingConfidence::NONE;
     convert::pose(tracked.then(|| pose.get_transform())?)
-        .filter(|pose| pose.translation.length() <= tangible_hand::input::repair::MAX_DISTANCE)
+        .filter(|pose| pose.translation.length() <= MAX_DISTANCE)
 }
 
 /// From 0 to 1, whether the action is analog or a switch.

@@ -2,20 +2,23 @@
 
 use glam::{Mat3, Quat};
 use godot::classes::xr_hand_tracker::{HandJointFlags, HandTrackingSource};
-use godot::classes::{
-    XrControllerTracker, XrHandTracker, XrPositionalTracker, XrServer, XrTracker,
-};
+use godot::classes::{XrControllerTracker, XrHandTracker, XrServer, XrTracker};
 use godot::prelude::*;
 use tangible_hand::controller::ControllerHand;
+use tangible_hand::gesture::Buttons;
+use tangible_hand::input::device::{Device, DeviceSelector, JointSource};
+use tangible_hand::input::emulated::EmulatedButtons;
 use tangible_hand::input::repair::{HandRepair, RawJoint};
+use tangible_hand::input::standby::Standby;
 use tangible_hand::{Finger, HandPose, Joint, Pose, Side};
+use tangible_solver::HandSettings;
 
 use super::controller::ControllerReader;
+use super::focus::Focus;
 use super::lease::WeakLease;
-use super::published::engine_joint;
+use super::published::{engine_joint, is_published};
 use super::{PublishedTracker, standard_tracker_name};
 use crate::convert::ToGlam;
-use tangible_hand::gesture::Buttons;
 
 /// Everything is in raw play space, valid and finite.
 #[derive(Clone, Copy, Debug)]
@@ -23,18 +26,30 @@ pub struct HandSample {
     pub pose: HandPose,
     /// The fingers, thumb first, whose pose the runtime only guesses.
     pub guessed: [bool; 5],
-    /// Present while the pose comes from a controller.
+    /// Present while the hand holds a controller.
     pub controller: Option<Buttons>,
     /// That controller's pointing ray, along -Z.
     pub aim: Option<Pose>,
 }
 
-/// Reads one hand. It runs no user code and allocates nothing.
+impl AsMut<HandPose> for HandSample {
+    fn as_mut(&mut self) -> &mut HandPose {
+        &mut self.pose
+    }
+}
+
+/// Reads one hand. It runs no user code.
 pub struct HandInput {
+    /// Seconds for which a gap is better than a controller that may be in no one's hand.
+    pub grace: f32,
     standard_names: [StringName; 2],
     repair: HandRepair,
     controllers: ControllerReader,
+    selector: DeviceSelector,
     fingers: ControllerHand,
+    emulated: EmulatedButtons,
+    focus: Focus,
+    standby: Standby<HandSample>,
     own_output: WeakLease,
     refused: bool,
 }
@@ -42,10 +57,15 @@ pub struct HandInput {
 impl Default for HandInput {
     fn default() -> Self {
         Self {
+            grace: HandSettings::default().tracking_grace,
             standard_names: Side::BOTH.map(|side| standard_tracker_name(side).into()),
             repair: HandRepair::default(),
             controllers: ControllerReader::default(),
+            selector: DeviceSelector::default(),
             fingers: ControllerHand::default(),
+            emulated: EmulatedButtons::default(),
+            focus: Focus::default(),
+            standby: Standby::default(),
             own_output: WeakLease::default(),
             refused: false,
         }
@@ -66,6 +86,8 @@ impl HandInput {
 
     /// The hand as of now, or None while it is not tracked. An empty `tracker_name` means the
     /// standard tracker of that side. `delta` is the seconds since the last call.
+    ///
+    /// While the XR session has no focus, the runtime's hand stays as it last was.
     pub fn read(
         &mut self,
         side: Side,
@@ -73,30 +95,79 @@ impl HandInput {
         controller_fallback: bool,
         delta: f32,
     ) -> Option<HandSample> {
-        let named_controller = match self
-            .find(side, tracker_name)
-            .map(Gd::try_cast::<XrHandTracker>)
-        {
-            Some(Ok(tracker)) => {
-                if let Some(sample) = self.read_hand(side, &tracker) {
-                    self.fingers = ControllerHand::default();
-                    return Some(sample);
-                }
-                None
+        let tracker = self.find(side, tracker_name);
+        if self.focus.take_loss() {
+            if !self.is_runtimes(side, tracker_name, tracker.as_ref()) {
+                self.standby = Standby::default();
             }
-            Some(Err(other)) => other.try_cast::<XrControllerTracker>().ok(),
-            None => None,
+            return self
+                .standby
+                .wait()
+                .or_else(|| self.read_live(side, tracker, controller_fallback, delta));
+        }
+        let live = self.read_live(side, tracker, controller_fallback, delta);
+        self.standby.pass(live, self.grace, delta)
+    }
+
+    /// A replay, or another player's hand, goes on under the system menu.
+    fn is_runtimes(&self, side: Side, name: &StringName, tracker: Option<&Gd<XrTracker>>) -> bool {
+        let is_standard = name.is_empty()
+            || *name == self.standard_names[side as usize]
+            || self.controllers.is_standard_name(name);
+        is_standard && !tracker.is_some_and(is_published)
+    }
+
+    fn read_live(
+        &mut self,
+        side: Side,
+        tracker: Option<Gd<XrTracker>>,
+        controller_fallback: bool,
+        delta: f32,
+    ) -> Option<HandSample> {
+        let (joints, named) = match tracker.map(Gd::try_cast::<XrHandTracker>) {
+            Some(Ok(tracker)) => (self.read_joints(side, &tracker), None),
+            Some(Err(other)) => (None, other.try_cast::<XrControllerTracker>().ok()),
+            None => (None, None),
         };
-        let controller = match named_controller {
-            _ if !controller_fallback => None,
-            Some(named) => Some(named.upcast()),
-            None => self.controllers.find(side),
-        };
-        let sample = controller.and_then(|tracker| self.read_controller(side, &tracker, delta));
-        if sample.is_none() {
+        let controller = (controller_fallback || joints.is_some())
+            .then(|| {
+                named
+                    .map(Gd::upcast)
+                    .or_else(|| self.controllers.find(side))
+            })
+            .flatten();
+        let state = controller.as_ref().map(|it| self.controllers.state(it));
+        let palm = joints.map(|(bare, source)| (bare.pose.position(Joint::Palm), source));
+        let device = self
+            .selector
+            .select(palm, state.as_ref(), self.grace, delta);
+        if device != Some(Device::Controller) {
             self.fingers = ControllerHand::default();
         }
-        sample
+
+        let mut sample = match device? {
+            Device::BareHand => return joints.map(|(bare, _)| bare),
+            Device::JointsAndController => {
+                let ((mut sample, source), real) = (joints?, state?.buttons);
+                sample.controller = Some(match source {
+                    JointSource::Unknown => self.emulated.update(real, &sample.pose, delta),
+                    _ => real,
+                });
+                sample
+            }
+            Device::Controller => {
+                let (handle, buttons) = (state?.grip?, state?.buttons);
+                let pressed = [buttons.trigger, buttons.grip];
+                HandSample {
+                    pose: self.fingers.advance(side, &handle, pressed, delta),
+                    guessed: [false; 5],
+                    controller: Some(buttons),
+                    aim: None,
+                }
+            }
+        };
+        sample.aim = controller.and_then(|tracker| self.controllers.aim(&tracker));
+        Some(sample)
     }
 
     fn find(&mut self, side: Side, name: &StringName) -> Option<Gd<XrTracker>> {
@@ -110,48 +181,31 @@ impl HandInput {
     }
 
     /// Not a `Gd`, each use of which checks once more that its object is alive.
-    fn read_hand(&mut self, side: Side, tracker: &XrHandTracker) -> Option<HandSample> {
+    fn read_joints(
+        &mut self,
+        side: Side,
+        tracker: &XrHandTracker,
+    ) -> Option<(HandSample, JointSource)> {
         if !tracker.get_has_tracking_data() {
             return None;
         }
         let raw = Joint::ALL.map(|joint| read_joint(tracker, joint));
-        let pose = self.repair.repair(side, &raw)?;
-        let held = tracker.get_hand_tracking_source() == HandTrackingSource::CONTROLLER;
-        let controller = held.then(|| self.controllers.find(side)).flatten();
         let is_guessed = |finger: Finger| {
             let flags = tracker.get_hand_joint_flags(engine_joint(finger.tip()));
             !flags.is_set(HandJointFlags::POSITION_TRACKED)
         };
-        Some(HandSample {
+        let bare = HandSample {
+            pose: self.repair.repair(side, &raw)?,
             guessed: Finger::ALL.map(is_guessed),
-            ..self.sample(pose, controller.as_ref())
-        })
-    }
-
-    fn read_controller(
-        &mut self,
-        side: Side,
-        tracker: &Gd<XrPositionalTracker>,
-        delta: f32,
-    ) -> Option<HandSample> {
-        let handle = self.controllers.grip(tracker)?;
-        let buttons = self.controllers.buttons(tracker);
-        let pressed = [buttons.trigger, buttons.grip];
-        Some(HandSample {
-            pose: self.fingers.advance(side, &handle, pressed, delta),
-            guessed: [false; 5],
-            controller: Some(buttons),
-            aim: self.controllers.aim(tracker),
-        })
-    }
-
-    fn sample(&self, pose: HandPose, controller: Option<&Gd<XrPositionalTracker>>) -> HandSample {
-        HandSample {
-            pose,
-            guessed: [false; 5],
-            controller: controller.map(|tracker| self.controllers.buttons(tracker)),
-            aim: controller.and_then(|tracker| self.controllers.aim(tracker)),
-        }
+            controller: None,
+            aim: None,
+        };
+        let source = match tracker.get_hand_tracking_source() {
+            HandTrackingSource::CONTROLLER => JointSource::Controller,
+            HandTrackingSource::UNOBSTRUCTED => JointSource::BareHand,
+            _ => JointSource::Unknown,
+        };
+        Some((bare, source))
     }
 }
 

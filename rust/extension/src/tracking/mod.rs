@@ -1,6 +1,7 @@
 //! Reads hands from `XRServer` trackers, and publishes hands to it.
 
 mod controller;
+mod focus;
 mod head;
 mod input;
 mod lease;

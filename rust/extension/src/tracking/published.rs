@@ -13,6 +13,13 @@ use tangible_hand::{HandPose, JOINT_COUNT, Joint, Side};
 use super::lease::{Lease, WeakLease};
 use crate::convert::ToEngine;
 
+const DESCRIPTION: &str = "A hand from Tangible";
+
+/// Whether a tracker is one of ours: a solved hand, a replayed one or a simulated one.
+pub(super) fn is_published(tracker: &Gd<XrTracker>) -> bool {
+    tracker.get_tracker_desc() == DESCRIPTION
+}
+
 /// A handle to one published hand, which is withdrawn when the last clone is dropped.
 ///
 /// Publishing and withdrawing run user code. Clone the handle out of its node, end the node's
@@ -112,6 +119,7 @@ impl Output {
         };
         let mut tracker = XrHandTracker::new_gd();
         tracker.set_tracker_name(&name);
+        tracker.set_tracker_desc(DESCRIPTION);
         tracker.set_tracker_hand(match side {
             Side::Left => TrackerHand::LEFT,
             Side::Right => TrackerHand::RIGHT,

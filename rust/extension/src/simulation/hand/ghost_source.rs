@@ -91,6 +91,7 @@ impl GhostSource {
         if let Some(ghost) = &config.ghost {
             return self.read_skeleton(&as_node(), ghost, config.side);
         }
+        self.input.grace = config.settings.tracking_grace;
         let sample = self
             .input
             .read(config.side, &config.tracker, config.controller_fallback, dt);

@@ -50,6 +50,7 @@ pub fn apply(body: &Body, write_back: &WriteBack) -> Option<Vec3> {
     node.set_global_transform(transform(write_back.end));
     if node.is_instance_valid() {
         node.set_ignore_transform_notification(false);
+        crate::skin::note_moved_body(node.instance_id());
         if write_back.teleported {
             node.reset_physics_interpolation();
         }
