@@ -15,17 +15,23 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          # The older Ubuntu keeps the library's demands on glibc low.
-          - { os: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
-          - { os: ubuntu-22.04-arm, target: aarch64-unknown-linux-gnu }
+          # The older Ubuntu in a container keeps the library's demands on glibc low.
+          - { os: ubuntu-24.04, container: "ubuntu:22.04", target: x86_64-unknown-linux-gnu }
+          - { os: ubuntu-24.04-arm, container: "ubuntu:22.04", target: aarch64-unknown-linux-gnu }
           - { os: ubuntu-24.04, target: aarch64-linux-android }
-          - { os: windows-2022, target: x86_64-pc-windows-msvc }
-          - os: macos-15
+          - { os: windows-2025, target: x86_64-pc-windows-msvc }
+          - os: macos-26
             target: universal-apple-darwin
             rust-targets: aarch64-apple-darwin, x86_64-apple-darwin
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     steps:
-      - uses: actions/checkout@v4
+      - name: Install what Rust needs in the container
+        if: matrix.container
+        run: |
+          apt-get update
+          apt-get install --yes --no-install-recommends ca-certificates curl gcc git libc6-dev
+      - uses: actions/checkout@v7
       - uses: dtolnay/rust-toolchain@1.95.0
         with:
           targets: ${{ matrix.rust-targets || matrix.target }}
@@ -33,7 +39,7 @@ jobs:
         with:
           key: ${{ matrix.target }}
       - run: cargo xtask build --profile release --target ${{ matrix.target }}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: library-${{ matrix.target }}
           path: addons/tangible/bin
@@ -43,29 +49,20 @@ jobs:
     needs: library
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - uses: dtolnay/rust-toolchain@1.95.0
-      - uses: actions/setup-java@v4
+      - uses: actions/setup-java@v5
         with:
           distribution: temurin
           java-version: 17
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           pattern: library-*
           merge-multiple: true
           path: addons/tangible/bin
       - run: cargo xtask package --prebuilt --check
-      - name: Install the OpenXR vendors plugin
-        env:
-          GH_TOKEN: ${{ github.token }}
-        run: |
-          gh release download 5.1.0-stable --repo GodotVR/godot_openxr_vendors \
-            --pattern godotopenxrvendorsaddon.zip --dir "$RUNNER_TEMP"
-          unzip -q "$RUNNER_TEMP/godotopenxrvendorsaddon.zip" -d "$RUNNER_TEMP"
-          mkdir -p godot_project/addons
-          mv "$RUNNER_TEMP/asset/addons/godotopenxrvendors" godot_project/addons
       - run: cargo xtask export Quest --prebuilt
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: dist
           path: dist
@@ -81,7 +78,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           name: dist
       # The zip's name fails the step when the tag is not the version in Cargo.toml.
