@@ -9,13 +9,30 @@ use anyhow::{Result, ensure};
 
 use crate::godot::{self, Godot, PhysicsEngine};
 use crate::process::{self, Ending, Sign};
-use crate::{display, flags, library, project, workspace};
+use crate::{display, flags, library, project, quest, workspace};
 
+const SELF_TEST: &str = "res://addons/tangible/self_test/self_test.tscn";
 const TOUR_TIME_LIMIT: Duration = Duration::from_secs(15 * 60);
 
 pub fn play(flags: &flags::Demo) -> Result<ExitCode> {
+    ensure!(
+        !(flags.tour && flags.self_test),
+        "--tour and --self-test exclude each other"
+    );
+    if flags.quest {
+        ensure!(
+            !flags.tour && !flags.desktop && flags.engine.is_none(),
+            "--tour, --desktop and --engine do not apply to a Quest"
+        );
+        return quest::deploy(flags).map(|()| ExitCode::SUCCESS);
+    }
+    ensure!(
+        !flags.self_test || display::is_present(),
+        "the self-test needs a display"
+    );
     let godot = Godot::find()?;
-    let project = project::stage(&godot, library::DEV)?;
+    let profile = flags.profile.as_deref().unwrap_or(library::DEV);
+    let project = project::stage(&godot, profile)?;
     let engine = flags.engine.unwrap_or(PhysicsEngine::Jolt);
     if flags.tour || !display::is_present() {
         return tour(&godot, &project, engine);
@@ -25,6 +42,9 @@ pub fn play(flags: &flags::Demo) -> Result<ExitCode> {
     engine.select(&mut command);
     if flags.desktop || !may_have_openxr_runtime() {
         command.args(["--xr-mode", "off"]);
+    }
+    if flags.self_test {
+        command.arg(SELF_TEST);
     }
     process::run(&mut command)?;
     Ok(ExitCode::SUCCESS)

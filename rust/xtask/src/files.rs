@@ -10,18 +10,21 @@ use walkdir::WalkDir;
 /// The files below `folder`, sorted, relative to it and with forward slashes. Hidden folders are
 /// left out, and a missing folder is empty.
 pub fn list(folder: &Path) -> Result<Vec<String>> {
+    list_except(folder, |_| false)
+}
+
+/// As [`list`], without the folders that are `skipped`.
+pub fn list_except(folder: &Path, skipped: impl Fn(&Path) -> bool) -> Result<Vec<String>> {
     if !folder.exists() {
         return Ok(Vec::new());
     }
-    let is_hidden_folder = |entry: &walkdir::DirEntry| {
-        entry.file_type().is_dir() && entry.file_name().to_string_lossy().starts_with('.')
+    let is_left_out = |entry: &walkdir::DirEntry| {
+        let is_hidden = entry.file_name().to_string_lossy().starts_with('.');
+        entry.file_type().is_dir() && (is_hidden || skipped(entry.path()))
     };
     let walk = WalkDir::new(folder).min_depth(1).sort_by_file_name();
     let mut names = Vec::new();
-    for entry in walk
-        .into_iter()
-        .filter_entry(|entry| !is_hidden_folder(entry))
-    {
+    for entry in walk.into_iter().filter_entry(|entry| !is_left_out(entry)) {
         let entry = entry?;
         if entry.path().is_file() {
             let name = entry.path().strip_prefix(folder)?.to_string_lossy();

@@ -22,6 +22,12 @@ xflags::xflags! {
             optional --tour
             /// Stays on the desktop, even if there is an OpenXR runtime.
             optional --desktop
+            /// Builds it for a Quest, installs it over USB and starts it.
+            optional --quest
+            /// Runs the addon's self-test in place of the demo.
+            optional --self-test
+            /// Cargo's profile. The default is dev, and release for a Quest.
+            optional --profile name: String
             /// The physics engine: jolt (the default) or godot.
             optional --engine name: PhysicsEngine
         }

@@ -4,11 +4,13 @@ use std::env;
 use std::env::consts::{ARCH, OS};
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
+use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use serde_json::Value;
 
-use crate::{cargo, files, process, workspace};
+use crate::process::{self, Sign};
+use crate::{android, cargo, files, workspace};
 
 pub const DEV: &str = "dev";
 pub const RELEASE: &str = "release";
@@ -16,26 +18,44 @@ pub const RELEASE: &str = "release";
 /// Not a Rust target: both Mac targets, joined into one file.
 const UNIVERSAL_MAC: &str = "universal-apple-darwin";
 
-const ANDROID_LINKER: &str = "CARGO_TARGET_AARCH64_LINUX_ANDROID_LINKER";
+/// The crates that take most of a first build, and what to call them.
+const MILESTONES: [(&str, &str); 3] = [
+    ("godot-core", "Godot's bindings"),
+    ("rapier3d", "the physics engine"),
+    ("tangible", "Tangible's nodes, which come last"),
+];
+
+/// Where the addon has the library for `target`, or for this machine.
+pub fn path(target: Option<&str>) -> Result<PathBuf> {
+    let place = place_in_addon(target.unwrap_or(&format!("{ARCH}-{OS}")))?;
+    Ok(workspace::path(workspace::ADDON).join(place))
+}
 
 /// Builds for `target`, or for this machine, and returns the library's path in the addon.
 pub fn build(profile: &str, target: Option<&str>) -> Result<PathBuf> {
-    let place = place_in_addon(target.unwrap_or(&format!("{ARCH}-{OS}")))?;
-    let library = workspace::path(workspace::ADDON).join(place);
+    let library = path(target)?;
+    let is_first = !library.exists();
+    if is_first {
+        let machine = target.unwrap_or("this machine");
+        eprintln!(
+            "Compiling the library for {machine}. The first time, that takes several minutes."
+        );
+    }
+    let compile = |target| compile(profile, target, is_first);
     if target == Some(UNIVERSAL_MAC) {
         let scratch = tempfile::tempdir()?;
         let joined = scratch.path().join("libtangible.dylib");
         process::run(
             Command::new("lipo")
                 .arg("-create")
-                .arg(compile(profile, Some("aarch64-apple-darwin"))?)
-                .arg(compile(profile, Some("x86_64-apple-darwin"))?)
+                .arg(compile(Some("aarch64-apple-darwin"))?)
+                .arg(compile(Some("x86_64-apple-darwin"))?)
                 .arg("-output")
                 .arg(&joined),
         )?;
         files::copy(&joined, &library)?;
     } else {
-        files::copy(&compile(profile, target)?, &library)?;
+        files::copy(&compile(target)?, &library)?;
     }
     Ok(library)
 }
@@ -57,17 +77,22 @@ fn place_in_addon(target: &str) -> Result<&'static str> {
 
 /// Always selects the one package: another selection could change the features of a shared
 /// dependency, and compile Godot's bindings again.
-fn compile(profile: &str, target: Option<&str>) -> Result<PathBuf> {
+fn compile(profile: &str, target: Option<&str>, is_first: bool) -> Result<PathBuf> {
     let mut command = cargo::command("build");
     command.args(["--package", "tangible", "--profile", profile]);
     command.arg("--message-format=json-render-diagnostics");
     if let Some(target) = target {
         command.args(["--target", target]);
-        if target.contains("android") && env::var_os(ANDROID_LINKER).is_none() {
-            command.env(ANDROID_LINKER, ndk_linker()?);
+        if target.contains("android") && env::var_os(android::LINKER).is_none() {
+            command.env(android::LINKER, android::linker()?);
         }
     }
-    process::output(command.stderr(Stdio::inherit()))
+    let messages = if is_first {
+        output_with_milestones(command)
+    } else {
+        process::output(command.stderr(Stdio::inherit()))
+    };
+    messages
         .context("the extension did not build")?
         .lines()
         .filter_map(|line| serde_json::from_str::<Value>(line).ok())
@@ -82,29 +107,50 @@ fn compile(profile: &str, target: Option<&str>) -> Result<PathBuf> {
         .context("cargo reported no library for the extension")
 }
 
-/// The NDK's linker for API level 24, the oldest that Godot supports.
-fn ndk_linker() -> Result<PathBuf> {
-    let ndk = workspace::env_path("ANDROID_NDK_HOME")
-        .context("an Android build needs the NDK; set ANDROID_NDK_HOME to its folder")?;
-    let (host, suffix) = match OS {
-        "windows" => ("windows", ".cmd"),
-        "macos" => ("darwin", ""),
-        _ => ("linux", ""),
-    };
-    let linker = ndk.join(format!(
-        "toolchains/llvm/prebuilt/{host}-x86_64/bin/aarch64-linux-android24-clang{suffix}"
-    ));
-    ensure!(
-        linker.is_file(),
-        "ANDROID_NDK_HOME is no NDK: {} is missing",
-        linker.display()
-    );
-    Ok(linker)
+/// Returns Cargo's JSON. Its two lines for each crate would bury what a new user needs to read.
+fn output_with_milestones(cargo: Command) -> Result<String> {
+    let mut messages = String::new();
+    let ending = process::watch(cargo, Duration::MAX, |line| {
+        if line.starts_with('{') {
+            messages.extend([line, "\n"]);
+        } else if let Some(shown) = shown_of(line) {
+            eprintln!("{shown}");
+        }
+        Sign::Progress
+    })?;
+    match ending.fault() {
+        Some(fault) => bail!("cargo {fault}"),
+        None => Ok(messages),
+    }
+}
+
+fn shown_of(line: &str) -> Option<String> {
+    let mut words = line.split_whitespace();
+    match (words.next(), words.next()) {
+        (Some("Compiling"), Some(name)) => MILESTONES
+            .iter()
+            .find(|milestone| milestone.0 == name)
+            .map(|(_, part)| format!("  Now at {part}.")),
+        (Some("Downloading" | "Downloaded" | "Updating" | "Finished"), _) => None,
+        _ => Some(line.to_owned()),
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_first_build_shows_milestones_and_errors_and_no_routine() {
+        let printed = [
+            "  Downloaded glam v0.33.12",
+            "   Compiling tangible-hand v0.1.0",
+            "   Compiling rapier3d v0.36.1",
+            "error: linker `cc` not found",
+        ];
+        let shown: Vec<_> = printed.into_iter().filter_map(shown_of).collect();
+        assert_eq!(shown, ["  Now at the physics engine.", printed[3]]);
+    }
 
     #[test]
     fn each_target_is_built_to_where_the_extension_file_looks_for_it() -> Result<()> {

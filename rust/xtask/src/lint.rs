@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 
 use crate::godot::{self, Godot};
 use crate::workspace::{self, ADDON};
-use crate::{cargo, files, library, process, project};
+use crate::{cargo, library, process, project};
 
 type Check = fn() -> Result<()>;
 
@@ -72,7 +72,7 @@ fn scripts() -> Result<Vec<String>> {
     };
     let mut scripts = Vec::new();
     for folder in [ADDON, "bench", "godot_project", "tests"] {
-        let paths = files::list(&workspace::path(folder))?.into_iter();
+        let paths = project::resources(&workspace::path(folder))?.into_iter();
         let paths = paths.map(|name| format!("{folder}/{name}"));
         scripts.extend(paths.filter(|path| path.ends_with(".gd") && !is_copy(path)));
     }
@@ -83,9 +83,10 @@ fn scripts() -> Result<Vec<String>> {
 fn gdscript_types() -> Result<()> {
     let godot = Godot::find()?;
     let project = project::stage(&godot, library::DEV)?;
-    let scripts = files::list(&project)?
+    let scripts = project::resources(&project)?
         .into_iter()
-        .filter(|name| name.ends_with(".gd") && !name.starts_with("addons/gut/"))
+        .filter(|name| name.ends_with(".gd"))
+        .filter(|name| name.starts_with(ADDON) || !name.starts_with("addons/"))
         .map(|name| format!("res://{name}"));
     let home = tempfile::tempdir()?;
     let mut command = godot.headless(&project, home.path());

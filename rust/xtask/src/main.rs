@@ -7,10 +7,12 @@ use anyhow::Result;
 use crate::flags::XtaskCmd;
 use crate::godot::Godot;
 
+mod android;
 mod bench;
 mod cargo;
 mod demo;
 mod display;
+mod download;
 mod export;
 mod files;
 mod flags;
@@ -21,6 +23,7 @@ mod lint;
 mod package;
 mod process;
 mod project;
+mod quest;
 mod test;
 mod workspace;
 

@@ -10,6 +10,19 @@ use crate::gut::Runner;
 use crate::workspace::{self, ADDON};
 use crate::{files, library, test};
 
+pub fn folder() -> PathBuf {
+    workspace::path("godot_project")
+}
+
+/// The files that Godot sees in a project. A Gradle export leaves a copy of the whole game, its
+/// `.gdextension` files included, below `android`.
+pub fn resources(project: &Path) -> Result<Vec<String>> {
+    let gradle = project.join("android");
+    files::list_except(project, |folder| {
+        folder == gradle || folder.join(".gdignore").exists()
+    })
+}
+
 /// Builds the library, and makes `godot_project` ready to run.
 pub fn stage(godot: &Godot, profile: &str) -> Result<PathBuf> {
     library::build(profile, None)?;
@@ -17,7 +30,7 @@ pub fn stage(godot: &Godot, profile: &str) -> Result<PathBuf> {
 }
 
 pub fn stage_prebuilt(godot: &Godot) -> Result<PathBuf> {
-    let project = workspace::path("godot_project");
+    let project = folder();
     add_addon(&project)?;
     let left_out = [
         "editor/",
@@ -61,7 +74,7 @@ fn add_addon(project: &Path) -> Result<()> {
 fn import(godot: &Godot, project: &Path) -> Result<()> {
     // A headless import aborts on leaving if it is the first to find another extension, such as
     // the OpenXR vendors plugin. Those on this list are loaded from the start.
-    let extensions: String = files::list(project)?
+    let extensions: String = resources(project)?
         .iter()
         .filter(|name| name.ends_with(".gdextension"))
         .map(|name| format!("res://{name}\n"))
@@ -84,7 +97,7 @@ fn import(godot: &Godot, project: &Path) -> Result<()> {
 fn import_fingerprint(godot_version: &str, project: &Path) -> Result<String> {
     let mut hasher = DefaultHasher::new();
     godot_version.hash(&mut hasher);
-    for name in files::list(project)? {
+    for name in resources(project)? {
         let path = project.join(&name);
         match name.rsplit('.').next() {
             Some("so" | "dll" | "dylib" | "uid") => {}
@@ -109,6 +122,21 @@ fn import_fingerprint(godot_version: &str, project: &Path) -> Result<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn what_an_android_export_leaves_is_no_part_of_the_project() -> Result<()> {
+        let project = tempfile::tempdir()?;
+        for name in [
+            "addons/a.gdextension",
+            "android/build/src/main/assets/addons/a.gdextension",
+            "ignored/.gdignore",
+            "ignored/b.gdextension",
+        ] {
+            files::write(&project.path().join(name), "")?;
+        }
+        assert_eq!(resources(project.path())?, ["addons/a.gdextension"]);
+        Ok(())
+    }
 
     #[test]
     fn only_a_change_that_the_editor_must_see_asks_for_an_import() -> Result<()> {

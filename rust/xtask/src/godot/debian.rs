@@ -52,7 +52,7 @@ pub fn install(cache: &Path) -> Result<PathBuf> {
     let (work, prefix) = (cache.join("debian.partial"), cache.join("debian"));
     let unpacked = work.join("root");
     eprintln!(
-        "Installing Godot from Debian's packages into {} (1.1 GB).",
+        "Downloading Godot from Debian's packages, into {} (1.1 GB).",
         prefix.display()
     );
     let archives = download(&work)?;
@@ -66,7 +66,6 @@ pub fn install(cache: &Path) -> Result<PathBuf> {
                 .arg(&unpacked),
         )?;
     }
-    eprintln!("Pointing the programs at their libraries.");
     relocate(&unpacked, &prefix)?;
     files::remove_folder(&prefix)?;
     fs::rename(&unpacked, &prefix)?;
@@ -102,14 +101,13 @@ fn download(work: &Path) -> Result<Vec<PathBuf>> {
             .arg("--config-file")
             .arg(work.join("apt.conf"))
             .arg(action);
-        command.stdout(std::io::stderr());
         command
     };
-    process::run(&mut apt("update"))?;
+    process::output(&mut apt("update"))?;
     // Older versions left by an interrupted run would be unpacked over the new ones.
-    process::run(&mut apt("autoclean"))?;
+    process::output(&mut apt("autoclean"))?;
     let options = ["--yes", "--download-only", "--no-install-recommends"];
-    process::run(apt("install").args(options).args(PACKAGES))?;
+    process::output(apt("install").args(options).args(PACKAGES))?;
 
     let names = files::list(&archives)?
         .into_iter()

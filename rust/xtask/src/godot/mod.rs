@@ -63,6 +63,15 @@ pub fn isolate(command: &mut Command, home: &Path) {
     command.envs(variables.iter().map(|name| (name, home)));
 }
 
+/// Where an editor that was isolated in `home` keeps its settings and its export templates.
+pub fn editor_folder(home: &Path) -> PathBuf {
+    home.join(match std::env::consts::OS {
+        "windows" => "Godot",
+        "macos" => "Library/Application Support/Godot",
+        _ => "godot",
+    })
+}
+
 /// Godot exits with 0 after most errors, so its output is the only sign of them.
 pub fn is_error(line: &str) -> bool {
     let line = line.trim_start();
@@ -82,8 +91,12 @@ pub fn is_fault(line: &str) -> bool {
 
 /// Runs Godot in silence, and fails with its output if it reports an error.
 pub fn run_quietly(command: Command, task: &str) -> Result<()> {
+    run_quietly_within(command, task, Duration::from_secs(600))
+}
+
+pub fn run_quietly_within(command: Command, task: &str, limit: Duration) -> Result<()> {
     let mut output = Vec::new();
-    let ending = process::watch(command, Duration::from_secs(600), |line| {
+    let ending = process::watch(command, limit, |line| {
         output.push(line.to_owned());
         Sign::Chatter
     })?;

@@ -49,7 +49,7 @@ pub fn run(package: &Path) -> Result<()> {
             &project.join(presets),
         )?;
         let exported = scratch.path().join("exported/game.x86_64");
-        export::export(&godot, &project, "Linux", &exported)?;
+        export::export(&godot, &project, &export::LINUX, &exported)?;
         files::remove_folder(&project)?;
         play(export::headless(&exported, &home))?;
         println!("A hand works in the exported game.");
