@@ -34,6 +34,7 @@ func _hold_a_bar() -> bool:
 
 
 func _lay_on_a_table() -> void:
+	hand.climb_mode = PhysicsHandSkeleton.CLIMB_ANY_CONTACT
 	arm.use_flat_hand()
 	var table := add_box(Vector3(0.6, 0.1, 0.4), arm.wrist.origin + Vector3(0.0, -0.078, -0.12))
 	assert_between(gap_to(table), 0.0005, 0.002, "the scene: the hand's height on the table")

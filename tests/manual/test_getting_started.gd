@@ -73,7 +73,7 @@ func scroll(notches: int) -> void:
 		await wait_physics_frames(3)
 
 
-func test_the_fingers_stop_on_the_table_and_pressing_on_lifts_the_player():
+func test_the_fingers_stop_on_the_table_and_pressing_on_moves_nobody():
 	await drag(Vector2(150, 0))
 	await scroll(4)
 	await drag(Vector2(0, 350))
@@ -81,8 +81,8 @@ func test_the_fingers_stop_on_the_table_and_pressing_on_lifts_the_player():
 	var hand := player.hands[1]
 	assert_gt(hand.get_joint_transform(TIP).origin.y, 1.2)
 	assert_gt(hand.get_joint_transform(XRHandTracker.HAND_JOINT_WRIST).origin.y, 1.2)
-	# The tracked wrist is 0.13 m below the top, and 0.02 m from its skin.
-	assert_almost_eq(player.position.y, 0.15, 0.01)
+	assert_lt(hand.get_ghost_transform(XRHandTracker.HAND_JOINT_WRIST).origin.y, 1.1)
+	assert_almost_eq(player.position, Vector3.ZERO, Vector3.ONE * 0.002)
 
 
 func test_the_block_is_orange_while_a_closed_hand_lifts_it():

@@ -33,5 +33,6 @@ pub use rapier3d::parry::bounding_volume::Aabb;
 pub use settings::*;
 pub use shape::Shape;
 pub use world::{
-    ActorId, BodyId, BodyState, Dynamics, Freedom, Linkage, Mobility, Part, World, WriteBack,
+    ActorId, BodyId, BodyState, ClimbMode, Climber, Dynamics, Freedom, Linkage, Mobility, Part,
+    World, WriteBack,
 };

@@ -7,7 +7,7 @@ use godot::classes::{Material, Skeleton3D};
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 use tangible_hand::{Joint, Side};
-use tangible_solver::{GrabMode, HandSettings, Preset};
+use tangible_solver::{ClimbMode, GrabMode, HandSettings, Preset};
 
 use super::bone_table::BoneTable;
 use super::node_ref::NodeRef;
@@ -17,6 +17,7 @@ use crate::simulation;
 use crate::validate::{self, Checked, between, choice};
 
 const PRESETS: [Preset; 3] = [Preset::Articulated, Preset::RigidBodies, Preset::Kinematic];
+const CLIMB_MODES: [ClimbMode; 2] = [ClimbMode::Holds, ClimbMode::AnyContact];
 const GRAB_MODES: [GrabMode; 3] = [GrabMode::Assisted, GrabMode::Friction, GrabMode::Manual];
 
 /// A hand's properties, as the simulation reads them on each tick.
@@ -31,6 +32,7 @@ pub struct HandConfig {
     pub physics_root: Option<Gd<Node3D>>,
     /// kg.
     pub root_mass: f32,
+    pub climb_mode: ClimbMode,
     pub collision_layer: u32,
     pub controller_fallback: bool,
     pub debug_view: bool,
@@ -136,6 +138,10 @@ pub struct PhysicsHandSkeleton {
     #[var(set)]
     #[init(val = HandSettings::default().climb_strength)]
     climb_strength: f32,
+    /// When the hand moves a player who stands on the ground: one of the `CLIMB_` constants.
+    #[export]
+    #[var(set, hint = ENUM, hint_string = "Holds,Any Contact")]
+    climb_mode: i64,
 
     /// The skeleton of your own hand model or avatar, which is then posed from the solved hand.
     /// Its bones are found by name and by shape. With none, the built-in mesh is shown.
@@ -208,6 +214,14 @@ impl PhysicsHandSkeleton {
     /// lets go.
     #[constant]
     const GRAB_MANUAL: i64 = 2;
+
+    /// A player who stands on the ground is moved only by a hold on something fixed, or by pulling
+    /// down from above the shoulders. Off the ground, every contact counts.
+    #[constant]
+    const CLIMB_HOLDS: i64 = 0;
+    /// Every contact with something fixed moves the player, as a flat hand on a table does.
+    #[constant]
+    const CLIMB_ANY_CONTACT: i64 = 1;
 
     /// Emitted in each physics tick, once the hand has its new pose.
     #[signal]
@@ -380,6 +394,11 @@ impl PhysicsHandSkeleton {
     }
 
     #[func]
+    fn set_climb_mode(&mut self, value: i64) {
+        store(&mut self.climb_mode, choice(2)(value), "climb_mode");
+    }
+
+    #[func]
     fn set_skeleton(&mut self, value: Option<Gd<Skeleton3D>>) {
         self.skeleton.set(value);
         self.rest_pose_changed();
@@ -424,6 +443,7 @@ impl PhysicsHandSkeleton {
             ghost: self.ghost.get(),
             physics_root: self.physics_root.get(),
             root_mass: self.root_mass,
+            climb_mode: CLIMB_MODES[self.climb_mode as usize],
             collision_layer: self.collision_layer as u32,
             controller_fallback: self.controller_fallback,
             debug_view: self.debug_view,
@@ -493,7 +513,7 @@ impl INode3D for PhysicsHandSkeleton {
         let hidden = match property.property_name.to_string().as_str() {
             "tracker" | "controller_fallback" => self.ghost.get().is_some(),
             "root_mass" => !root().is_some_and(|root| root.is_class("CharacterBody3D")),
-            "climb_strength" => root().is_none(),
+            "climb_strength" | "climb_mode" => root().is_none(),
             "bone_overrides" => self.skeleton.get().is_none(),
             "show_mesh" => self.skeleton.get().is_some(),
             "material" => self.skeleton.get().is_some() || !self.show_mesh,

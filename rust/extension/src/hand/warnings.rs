@@ -8,7 +8,9 @@ use super::PhysicsHandSkeleton;
 use super::bone::{self, PhysicsHandBone};
 use super::model::BAD_OVERRIDES;
 use crate::editor::project_settings;
+use crate::simulation::Mounting;
 use crate::skin;
+use crate::tracking::find_origin;
 
 pub const NO_WRIST: &str = "No bone is on the wrist, so a default one is used. Press Auto Add \
     Bones, or add a bone whose Hand Joint is Wrist.";
@@ -27,7 +29,7 @@ pub fn of_hand(hand: &PhysicsHandSkeleton) -> PackedStringArray {
     let mut warnings = Vec::new();
 
     let tracked = config.ghost.is_none();
-    if tracked && !is_scene_root(&node) && !has_origin(&node) {
+    if tracked && !is_scene_root(&node) && find_origin(&node).is_none() {
         warnings.push(
             "This hand is not below an XROrigin3D, so it will not move with the player. Move it \
              below one, or assign a Ghost skeleton."
@@ -42,7 +44,7 @@ pub fn of_hand(hand: &PhysicsHandSkeleton) -> PackedStringArray {
                 .to_owned(),
         );
     }
-    if let Some(root) = config.physics_root
+    if let Some(root) = &config.physics_root
         && !root.is_class("RigidBody3D")
         && !root.is_class("CharacterBody3D")
     {
@@ -51,6 +53,14 @@ pub fn of_hand(hand: &PhysicsHandSkeleton) -> PackedStringArray {
              or clear it."
                 .to_owned(),
         );
+    } else if let Some((root, origin)) = config.physics_root.as_ref().zip(find_origin(&node))
+        && config.settings.climb_strength > 0.0
+    {
+        let mounting = Mounting::of(root, &origin.upcast());
+        // XR Tools' body becomes top-level only when the game runs, and then a fault is reported.
+        if mounting != Mounting::Below || root.get_script().is_none() {
+            warnings.extend(mounting.fault().map(str::to_owned));
+        }
     }
 
     match hand.mapping() {
@@ -132,9 +142,4 @@ fn ignored_moves(settings: &BoneSettings) -> Vec<String> {
 /// The root of a scene gets its parents where the scene is used.
 fn is_scene_root(node: &Gd<Node>) -> bool {
     node.is_inside_tree() && node.get_tree().get_edited_scene_root().as_ref() == Some(node)
-}
-
-fn has_origin(node: &Gd<Node>) -> bool {
-    std::iter::successors(node.get_parent(), |node| node.get_parent())
-        .any(|node| node.is_class("XROrigin3D"))
 }

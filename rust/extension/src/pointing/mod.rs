@@ -6,6 +6,7 @@
 mod bounded;
 mod casts;
 mod delivery;
+mod hand_teleport;
 mod mouse_event;
 mod panel;
 mod pointer;

@@ -146,7 +146,8 @@ impl Search<'_> {
 
     pub fn trace(&mut self, aim: &Aim) -> Option<Landing> {
         let stance = &self.reading.stance;
-        Landing::trace(&self.settings.teleport, aim, stance, &mut self.casts)
+        let rig = [&self.player.origin, &self.player.physics_root].map(Option::as_ref);
+        Landing::trace(&self.settings.teleport, aim, stance, rig, &mut self.casts)
     }
 
     /// Also true just before a physics hand touches, and where there is none.

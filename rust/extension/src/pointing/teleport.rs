@@ -6,7 +6,9 @@ use godot::prelude::*;
 use tangible_interaction::pointing::{Aim, Arc, ArcSettings, Stance};
 
 use super::casts::{Casts, Contact, Filter};
+use super::hand_teleport::HandTeleport;
 use crate::convert::ToEngine;
+use crate::simulation::moving_parents;
 
 pub struct TeleportSettings {
     pub valid_mask: u32,
@@ -29,11 +31,13 @@ pub struct Landing {
 }
 
 impl Landing {
-    /// None when the ray is too high for an arc, or when no layer could stop one.
+    /// None when the ray is too high for an arc, or when no layer could stop one. Nothing below the
+    /// nodes of `rig` stops it.
     pub fn trace(
         settings: &TeleportSettings,
         aim: &Aim,
         stance: &Stance,
+        rig: [Option<&Gd<Node3D>>; 2],
         casts: &mut Casts,
     ) -> Option<Self> {
         let mask = settings.valid_mask | settings.forbidden_mask;
@@ -46,17 +50,30 @@ impl Landing {
             contact: None,
             valid: false,
         };
+        let passes = |hit: &Contact| {
+            let is_worn =
+                |body: &Gd<Node3D>| moving_parents(body).any(|parent| rig.contains(&Some(&parent)));
+            // An area can forbid a zone, but nobody can stand on one.
+            area_layer(hit).is_some_and(|layer| layer & settings.forbidden_mask == 0)
+                || hit.body.as_ref().is_some_and(is_worn)
+        };
+        let first_hit = |casts: &mut Casts, from: Vec3, to: Vec3| {
+            casts.skipping(
+                |casts| casts.ray(from, to, Filter { mask, areas: true }),
+                passes,
+            )
+        };
         let points = &mut landing.arc.points;
+        // A tracked hand passes through walls, and the player must not go after it.
+        if let Some(wall) = first_hit(casts, stance.feet + stance.up * stance.height, aim.origin) {
+            points[1] = wall.position;
+            (landing.length, landing.contact) = (2, Some(wall));
+            return Some(landing);
+        }
         for end in 1..points.len() {
             // Each ray overlaps the next: a surface that lies just at a joint could slip between.
             let step = points[end] - points[end - 1];
-            let (from, to) = (points[end - 1], points[end] + step * 0.01);
-            let cast = |casts: &mut Casts| casts.ray(from, to, Filter { mask, areas: true });
-            // An area can forbid a zone, but nobody can stand on one.
-            let passes = |hit: &Contact| {
-                area_layer(hit).is_some_and(|layer| layer & settings.forbidden_mask == 0)
-            };
-            if let Some(contact) = casts.skipping(cast, passes) {
+            if let Some(contact) = first_hit(casts, points[end - 1], points[end] + step * 0.01) {
                 points[end] = contact.position;
                 landing.length = end + 1;
                 landing.valid = is_standable(settings, &contact, stance, casts);
@@ -134,12 +151,12 @@ fn in_scene(id: Option<InstanceId>) -> Option<Gd<Node3D>> {
     node.filter(|node| node.is_inside_tree())
 }
 
-fn put_at_rest(mut node: Gd<Node3D>, position: Vector3) {
+fn put_at_rest(node: Gd<Node3D>, position: Vector3) {
     if let Ok(mut body) = node.clone().try_cast::<CharacterBody3D>() {
         body.set_velocity(Vector3::ZERO);
     } else if let Ok(mut body) = node.clone().try_cast::<RigidBody3D>() {
         body.set_linear_velocity(Vector3::ZERO);
     }
-    node.set_global_position(position);
-    node.reset_physics_interpolation();
+    let transform = Transform3D::new(node.get_global_basis(), position);
+    HandTeleport::place(Some(node), transform);
 }

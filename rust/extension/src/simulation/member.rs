@@ -21,6 +21,8 @@ pub type Factory = fn(InstanceId, &mut World) -> Box<dyn Member>;
 pub struct Needs {
     /// The player's body, and its mass in kilograms if it is a `CharacterBody3D`.
     pub root: Option<(Gd<Node3D>, f32)>,
+    /// The `XROrigin3D` of the player that it belongs to.
+    pub origin: Option<InstanceId>,
     /// Where Godot's queries find the member. Zero saves the cost of that.
     pub collision_layer: u32,
     /// Nodes that it passes through, together with the bodies below them.

@@ -16,7 +16,7 @@ use tangible_solver::World;
 
 pub use hand::new_hand;
 pub use member::{Factory, Member, Needs, Report, Surroundings};
-pub use mirror::convert_shape;
+pub use mirror::{Mounting, convert_shape, moving_parents};
 use stage::Stage;
 
 use crate::schedule::{self, Phase};

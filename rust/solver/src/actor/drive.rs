@@ -17,6 +17,8 @@ const PRESSING_SPEED: f32 = 1.0;
 const PRESSING_TURN: f32 = 4.0;
 /// The share of their torque that fingers use on a body that a joint holds.
 const HOLDING_SQUEEZE: f32 = 0.25;
+/// The share of its torque with which a wrist that swings resists that.
+const SWINGING_TORQUE: f32 = 0.005;
 
 /// What an actor's drives push against in this tick.
 pub(crate) struct Footing {
@@ -180,6 +182,12 @@ impl Actor {
                     &effort,
                 );
                 data.local_frame1.rotation = footing.rotation.inverse();
+                // The root cannot tilt, so a wrist that did not give would stop a trapeze.
+                if index == 0 && self.climber.swings {
+                    for (axis, motor) in data.motors[3..].iter_mut().enumerate() {
+                        motor.max_force *= self.climber.up[axis].powi(2).max(SWINGING_TORQUE);
+                    }
+                }
                 match handles
                     .to_root
                     .and_then(|h| rapier.impulse_joints.get_mut(h, false))

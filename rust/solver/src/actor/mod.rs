@@ -28,7 +28,7 @@ use quasi_static::{QUASI_STATIC_SPEED, QUASI_STATIC_TURN};
 
 use crate::grab::Hold;
 use crate::motion::{Twist, normalized};
-use crate::{ActorId, BodyId, Contact};
+use crate::{ActorId, BodyId, Climber, Contact};
 
 /// rad/s. Tracked fingers can jump further in one frame, which would flick loose bodies away.
 const FASTEST_JOINT: f32 = 20.0;
@@ -42,6 +42,7 @@ pub struct Actor {
     pub climb_strength: f32,
     /// The player's body.
     pub root: Option<BodyId>,
+    pub climber: Climber,
     /// Bodies that it passes through, besides its root.
     pub exceptions: Vec<BodyId>,
     /// Other actors that it passes through.
@@ -108,6 +109,7 @@ impl Default for Actor {
             strength: 150.0,
             climb_strength: 0.0,
             root: None,
+            climber: Climber::default(),
             exceptions: Vec::new(),
             excepted_actors: Vec::new(),
             scale: 1.0,

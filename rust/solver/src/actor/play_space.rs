@@ -17,6 +17,8 @@ pub(crate) struct PlaySpace {
     frame: Option<Pose>,
     /// The smooth motion of this tick. A jump is no part of it.
     pub motion: Pose,
+    /// Whether it jumped in this tick.
+    pub jumped: bool,
     /// At `point`.
     velocity: Twist,
     /// How `velocity` changed in this tick.
@@ -50,7 +52,7 @@ impl PlaySpace {
             linear: velocity.linear - before.linear,
             angular: velocity.angular - before.angular,
         };
-        self.velocity = velocity;
+        (self.velocity, self.jumped) = (velocity, jumped);
         self.point = if jumped { motion * at } else { at };
         self.motion = if jumped { Pose::IDENTITY } else { motion };
         jumped.then_some(motion)

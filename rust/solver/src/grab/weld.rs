@@ -26,7 +26,7 @@ impl Actor {
         let first = self.bones.first().filter(|first| first.is_free_body())?;
         let dynamics = body.dynamics()?;
         let free = dynamics.locked_axes == 0 && dynamics.inertia.min_element() > 0.0;
-        (free && !self.is_climbing()).then_some((first.handles?.body, offset))
+        free.then_some((first.handles?.body, offset))
     }
 }
 

@@ -31,7 +31,10 @@ impl ProxyBody {
         self.was_landed = expected.is_some() && !jumped;
         match state.mobility {
             Mobility::Placed { .. } => {
-                jumped |= angle > 1.0;
+                // One that is fast when it is first seen has no velocity yet to explain its steps.
+                let step = state.pose.translation - before.pose.translation;
+                let last_step = std::mem::replace(&mut self.last_step, step);
+                jumped = angle > 1.0 || (jumped && step.distance(last_step) > TELEPORT_DISTANCE);
                 if jumped {
                     self.pose = state.pose;
                 }
@@ -48,6 +51,10 @@ impl ProxyBody {
                 // Godot's joints do not know of the hand, and would swing a door back into it.
                 let by_joint =
                     !self.linkages.is_empty() && distance < JOINT_PLAY && angle < 4.0 * JOINT_PLAY;
+                // Nor do they know of the player's weight, and a link that bears it lies askew.
+                let is_link = self.carries_player && self.mass_scale > 1.0;
+                let by_joint = by_joint || (self.carries_player && distance < TELEPORT_DISTANCE);
+                jumped &= !(self.carries_player && by_joint);
                 if expected.is_some() && differs && by_joint {
                     (self.state.pose, self.overruled) = (self.pose, true);
                 } else if expected.is_none() || differs {
@@ -55,7 +62,7 @@ impl ProxyBody {
                 }
                 // What Godot changed is the work of the user's forces, and of its joints' springs.
                 self.velocity = match expected.filter(|_| !jumped) {
-                    Some(_) if self.at_limit => self.velocity,
+                    Some(_) if self.at_limit || is_link => self.velocity,
                     // Godot's contacts can only take back what was handed over, and the solver has
                     // felt them already. Counting them twice would make the body bounce.
                     Some(expected)

@@ -4,6 +4,7 @@
 use std::collections::BTreeMap;
 use std::f32::consts::{FRAC_PI_2, FRAC_PI_4};
 
+use glam::Vec3;
 use rapier3d::prelude::*;
 use tangible_hand::Pose;
 
@@ -14,6 +15,9 @@ use crate::actor::limit;
 const LIMIT_MARGINS: [f32; 2] = [5e-4, 5e-3];
 /// A body beyond its limit is brought back by at most this many meters or radians in a tick.
 const MOST_RETURN: f32 = 0.01;
+/// Of a wider gap than this in a joint, the second many meters close in each tick.
+const MOST_SLACK: f32 = 0.01;
+const SLACK_RETURN: f32 = 5e-4;
 /// Within this share of the range from a limit, Godot's own limit may act.
 const NEAR_LIMIT: f32 = 0.05;
 
@@ -63,12 +67,26 @@ impl Freedom {
 pub struct Linkage {
     /// None for a body that cannot be moved, or for none.
     pub other: Option<BodyId>,
-    /// In the other body's frame, or in world space if there is none.
+    /// Without `other`: the body that cannot be moved. It may move by itself, as a vehicle does.
+    pub base: Option<BodyId>,
+    /// In the frame of the other body or of the base, or in world space if there is neither.
     pub other_frame: Pose,
     /// In this body's frame.
     pub frame: Pose,
     /// How `frame` may move in `other_frame`: along X, Y and Z, then about them.
     pub axes: [Freedom; 6],
+}
+
+impl Linkage {
+    /// Godot lets a long chain sag, and to close its joints at a touch would whip it up. So a gap
+    /// that is there while no actor loads the body stays. `known` is that gap, if one does now.
+    fn slack(&self, gap: Vec3, known: Option<&Vec3>) -> Vec3 {
+        let Some(known) = known else {
+            let is_locked = [0, 1, 2].map(|axis| self.axes[axis] == Freedom::Locked);
+            return Vec3::select(is_locked.into(), gap, Vec3::ZERO);
+        };
+        known.move_towards(known.clamp_length_max(MOST_SLACK), SLACK_RETURN)
+    }
 }
 
 /// Each pair of bodies that a linkage ties together.
@@ -84,23 +102,40 @@ impl World {
         for handle in self.linkage_joints.drain(..) {
             self.rapier.remove_impulse_joint(handle);
         }
+        for handle in self.moving_bases.drain(..) {
+            self.rapier.remove_body(handle);
+        }
+        let mut slacks = Vec::new();
         for (id, proxy) in &self.proxies {
             let Some(body) = proxy.handle else {
                 continue;
             };
-            for linkage in &proxy.linkages {
-                let (other, local_frame1) =
-                    match linkage.other.map(|other| self.proxies.get(&other)) {
-                        None => (
-                            self.ground,
-                            linkage.other_frame.append_translation(-self.origin),
-                        ),
-                        Some(None) => continue,
-                        Some(Some(other)) => match other.handle {
-                            Some(handle) => (handle, other.offset() * linkage.other_frame),
-                            None => (self.ground, other.pose * linkage.other_frame),
-                        },
-                    };
+            for (index, linkage) in proxy.linkages.iter().enumerate() {
+                let known = |id: Option<BodyId>| id.map(|id| self.proxies.get(&id));
+                let (other, local_frame1) = match (known(linkage.other), known(linkage.base)) {
+                    (Some(None), _) | (_, Some(None)) => continue,
+                    (Some(Some(other)), _) => match other.handle {
+                        Some(handle) => (handle, other.offset() * linkage.other_frame),
+                        None => (self.ground, other.pose * linkage.other_frame),
+                    },
+                    (None, Some(Some(base))) if base.pose == base.state.pose => {
+                        (self.ground, base.pose * linkage.other_frame)
+                    }
+                    // The base's own body is in Rapier only while something may touch it.
+                    (None, Some(Some(base))) => {
+                        let body = RigidBodyBuilder::kinematic_position_based();
+                        let handle =
+                            (self.rapier).insert_body(body.pose(base.pose * linkage.other_frame));
+                        self.rapier.bodies[handle]
+                            .set_next_kinematic_position(base.state.pose * linkage.other_frame);
+                        self.moving_bases.push(handle);
+                        (handle, Pose::IDENTITY)
+                    }
+                    (None, None) => (
+                        self.ground,
+                        linkage.other_frame.append_translation(-self.origin),
+                    ),
+                };
                 let mut joint = GenericJoint {
                     local_frame1,
                     local_frame2: proxy.offset() * linkage.frame,
@@ -108,6 +143,10 @@ impl World {
                 };
                 let now = (*self.rapier.bodies[other].position() * local_frame1)
                     .inv_mul(&(proxy.pose * linkage.frame));
+                let known = proxy.slack.get(index).filter(|_| proxy.loaded);
+                let slack = linkage.slack(now.translation, known);
+                joint.local_frame1 = local_frame1 * Pose::from_translation(slack);
+                slacks.push((*id, slack));
                 for (axis, freedom) in linkage.axes.into_iter().enumerate() {
                     let at = if axis < 3 {
                         now.translation[axis]
@@ -145,6 +184,9 @@ impl World {
         }
         for (id, proxy) in &mut self.proxies {
             proxy.at_limit = self.frontier.contains(id);
+            let own = slacks.iter().filter(|(owner, _)| owner == id);
+            proxy.slack.clear();
+            proxy.slack.extend(own.map(|(_, slack)| slack));
         }
         self.frontier.clear();
     }

@@ -4,15 +4,13 @@ use glam::Vec3;
 use rapier3d::prelude::*;
 
 use super::linkage::ties;
-use super::{BodyId, Mobility, ProxyBody, Tag, World};
+use super::{ClimbMode, Climber, Mobility, ProxyBody, Tag, World};
 use crate::{Actor, Contact, Other};
 
 /// Surfaces within this many meters are reported, so that a grasp is seen before it squeezes.
 pub(super) const CONTACT_RANGE: f32 = 0.004;
 /// Seconds for which a hand still carries its root after its last contact, to bridge a bounce.
 const SUPPORT_LINGER: f32 = 0.04;
-/// Above this many newtons on loose bodies, a hand is working on them, and not climbing.
-const LOOSE_LOAD: f32 = 20.0;
 /// Above the first share of its strength, an actor presses as hard as it can. It goes on doing so
 /// down to the second, since the force that a step reports wavers.
 const FIRM: [f32; 2] = [0.8, 0.6];
@@ -94,25 +92,36 @@ impl World {
 
     pub(super) fn share_loads(&mut self, dt: f32) {
         self.find_loaded_bodies();
-        for actor in self.actors.values_mut().filter(|actor| actor.is_inserted()) {
-            let loose = |id: BodyId| self.proxies.get(&id).is_some_and(|body| body.is_dynamic());
+        let inserted = self.actors.iter().filter(|(_, actor)| actor.is_inserted());
+        let supports: Vec<_> = inserted
+            .map(|(id, actor)| (*id, self.support_of(actor, dt)))
+            .collect();
+        let carrying: Vec<_> = supports
+            .iter()
+            .filter_map(|(id, support)| Some((*id, support.body?)))
+            .collect();
+        self.find_followers(&carrying, dt);
+        let links: Vec<_> = carrying
+            .iter()
+            .flat_map(|(_, body)| self.assembly(*body))
+            .collect();
+        for (id, body) in &mut self.proxies {
+            body.carries_player = body.is_dynamic() && links.contains(id);
+        }
+
+        for (id, support) in supports {
+            let Some(actor) = self.actors.get_mut(&id) else {
+                continue;
+            };
             let pressed = || {
                 actor
                     .contacts
                     .iter()
                     .filter(|contact| contact.impulse > 0.0)
             };
-            let on_loose: f32 = pressed()
-                .filter(|contact| contact.body().is_some_and(loose))
-                .map(|contact| contact.impulse)
-                .sum();
-            let on_fixed = pressed()
-                .filter_map(Contact::body)
-                .chain(actor.held())
-                .any(|id| !loose(id));
-            let busy = on_loose > 0.0 || actor.held().is_some_and(loose);
             let held = actor.held().and_then(|held| self.proxies.get(&held));
-            let blocked = held.is_some_and(|body| !body.is_portable(f32::MAX) || body.pressed);
+            let blocked = support.holds_jointed
+                || held.is_some_and(|body| !body.is_portable(f32::MAX) || body.pressed);
             let resisted = if blocked {
                 f32::MAX
             } else {
@@ -128,12 +137,12 @@ impl World {
                 .root
                 .filter(|_| actor.climb_strength > 0.0)
                 .and_then(|id| Some((id, self.proxies.get(&id)?)));
-            actor.anchored = on_loose < LOOSE_LOAD * dt && !actor.held().is_some_and(loose);
-            actor.support = match root {
-                Some((_, root)) if !root.is_dynamic() => 0.0,
-                Some(_) if on_fixed && actor.anchored => SUPPORT_LINGER,
-                Some(_) => (actor.support - dt).max(0.0),
-                None => 0.0,
+            actor.anchored = !support.is_working;
+            actor.climber.swings = support.swings;
+            actor.support = match root.filter(|(_, root)| root.is_dynamic()) {
+                Some(_) if support.body.is_some() => SUPPORT_LINGER,
+                Some(_) if !support.is_on_worn => (actor.support - dt).max(0.0),
+                _ => 0.0,
             };
             actor.note_load(resisted);
             let firm = FIRM[usize::from(actor.pressing > 0.0)];
@@ -142,18 +151,22 @@ impl World {
             } else {
                 0.0
             };
-            actor.untouched = if resisted > 0.0 || busy || actor.hold.is_some() {
+            actor.untouched = if resisted > 0.0 || support.is_busy || actor.hold.is_some() {
                 0.0
             } else {
                 actor.untouched + dt
             };
-            if let Some((id, root)) = root.filter(|_| busy && !actor.is_supporting_root())
+            if let Some((id, root)) =
+                root.filter(|_| support.is_busy && !actor.is_supporting_root())
                 && let Mobility::Dynamic(dynamics) = root.state.mobility
             {
-                self.reactions.push((
-                    id,
-                    -actor.force.clamp_length_max(MOST_REACTION * dynamics.mass) * dt,
-                ));
+                let Climber { mode, up, .. } = actor.climber;
+                let mut force = -actor.force.clamp_length_max(MOST_REACTION * dynamics.mass);
+                // Feet that stand do not slip, but they do bear the weight.
+                if mode == ClimbMode::Holds && actor.climber.is_standing {
+                    force = up * force.dot(up).min(0.0);
+                }
+                self.reactions.push((id, force * dt));
             }
         }
     }

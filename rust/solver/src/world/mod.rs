@@ -1,5 +1,7 @@
 //! The actors of one Godot world, and proxy bodies for the bodies near them.
 
+mod assembly;
+mod cargo;
 mod contact_rules;
 mod description;
 mod dispatcher;
@@ -12,6 +14,8 @@ mod proxy;
 mod relevance;
 mod squeeze;
 mod stepping;
+mod support;
+mod worn;
 
 use std::collections::BTreeMap;
 
@@ -25,6 +29,7 @@ pub use description::{BodyState, Dynamics, Mobility, Part, WriteBack};
 pub use linkage::{Freedom, Linkage};
 pub(crate) use proxy::ProxyBody;
 use stepping::Stepping;
+pub use support::{ClimbMode, Climber};
 
 use crate::actor::Footing;
 use crate::{Actor, BoneDef, Capsule, Contact, Other};
@@ -47,6 +52,8 @@ pub struct World {
     pub(crate) actors: BTreeMap<ActorId, Actor>,
     pub(crate) proxies: BTreeMap<BodyId, ProxyBody>,
     linkage_joints: Vec<ImpulseJointHandle>,
+    /// The ends of those joints that are on a moving platform or a vehicle.
+    moving_bases: Vec<RigidBodyHandle>,
     write_backs: Vec<WriteBack>,
     reactions: Vec<(BodyId, Vec3)>,
     /// Each active actor, with the box that it stays within in this tick.
@@ -84,6 +91,7 @@ impl Default for World {
             actors: BTreeMap::new(),
             proxies: BTreeMap::new(),
             linkage_joints: Vec::new(),
+            moving_bases: Vec::new(),
             write_backs: Vec::new(),
             reactions: Vec::new(),
             sweeps: Vec::new(),
@@ -256,7 +264,7 @@ impl World {
         self.write_backs.clear();
         self.reactions.clear();
         self.release_torn_holds();
-        self.ride_along(dt);
+        self.ride_along_with_cargo(dt);
         let travel = self.choose_bodies(dt);
         let mut simulated = false;
         for actor in self.actors.values_mut().filter(|actor| actor.active) {

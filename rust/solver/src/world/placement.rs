@@ -6,7 +6,6 @@ use rapier3d::parry::query::{self, Ray};
 use rapier3d::parry::shape::{Capsule, Shape as Geometry};
 use tangible_hand::Pose;
 
-use super::linkage::ties;
 use super::{ActorId, BodyId, ProxyBody, World};
 use crate::Actor;
 use crate::motion::normalized;
@@ -188,12 +187,7 @@ impl World {
         else {
             return Vec::new();
         };
-        let mut load = vec![held];
-        while let Some([a, b]) =
-            ties(&self.proxies).find(|[a, b]| load.contains(a) != load.contains(b))
-        {
-            load.push(if load.contains(&a) { b } else { a });
-        }
+        let load = self.assembly(held);
         let strength = actor.strength * self.holders(held) as f32;
         let portable = |id| {
             self.proxies
@@ -207,12 +201,15 @@ impl World {
         }
     }
 
-    /// Teleports the actor by `motion`, with what it holds if it can carry that. Its velocities
-    /// turn with it, so that nothing is thrown.
+    /// Teleports the actor by `motion`, with what it holds if it can carry that, and with what
+    /// rests on that. Its velocities turn with it, so that nothing is thrown.
     pub fn relocate(&mut self, id: ActorId, motion: &Pose) {
-        let load = self.load_of(id);
-        if load.is_empty() {
-            self.release(id, false, false);
+        let mut load = self.load_of(id);
+        match load.first().and_then(|held| self.proxies.get(held)) {
+            None => self.release(id, false, false),
+            // The other hand has taken it along already, cargo and all.
+            Some(held) if held.teleported => {}
+            Some(_) => load.extend(self.cargo_of(&load)),
         }
         for (_, body) in self
             .proxies

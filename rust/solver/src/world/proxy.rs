@@ -5,6 +5,7 @@ use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
 use rapier3d::prelude::*;
 use tangible_hand::Pose;
 
+use super::worn::Wear;
 use super::{BodyId, BodyState, Dynamics, Linkage, Mobility, Part, Tag};
 use crate::grab::Weld;
 use crate::motion::Twist;
@@ -23,6 +24,8 @@ pub(crate) struct ProxyBody {
     pub bounds: Aabb,
     pub exceptions: Vec<BodyId>,
     pub linkages: Vec<Linkage>,
+    /// For each linkage, the meters by which Godot had let it come apart, in its other frame.
+    pub(super) slack: Vec<Vec3>,
     pub grabbable: bool,
     /// That of the bone, while it is welded to one.
     pub handle: Option<RigidBodyHandle>,
@@ -31,6 +34,11 @@ pub(crate) struct ProxyBody {
     pub pressed: bool,
     /// How many times its mass its body in Rapier has.
     pub(super) mass_scale: f32,
+    /// Whether the player hung from it, or from a body that is jointed to it, in the last step.
+    pub(super) carries_player: bool,
+    pub(super) wear: Wear,
+    /// How far Godot moved it between its last two observations.
+    pub(super) last_step: Vec3,
     /// Whether one of its linkages was near the end of its range.
     pub at_limit: bool,
     /// Whether Godot's result for it was set aside, so that it must be put back.
@@ -60,11 +68,15 @@ impl ProxyBody {
             bounds: Aabb::new(state.pose.translation, state.pose.translation),
             exceptions: Vec::new(),
             linkages: Vec::new(),
+            slack: Vec::new(),
             grabbable: true,
             handle: None,
             weld: None,
             pressed: false,
             mass_scale: 1.0,
+            carries_player: false,
+            wear: Wear::default(),
+            last_step: Vec3::ZERO,
             at_limit: false,
             overruled: false,
             fresh: true,

@@ -1,7 +1,8 @@
-//! Makes a light body heavier while an actor pins it against another.
+//! Makes a light body heavier while an actor pins it against another, or the player hangs from it.
 //!
 //! The solver passes force through a body only in proportion to its mass, so a hand would sink
-//! into a pen on a table. A pinned body has nowhere to go, and keeps its weight.
+//! into a pen on a table. A pinned body has nowhere to go, and keeps its weight. A rope would
+//! stretch likewise, and the player hardly feels a few more kilograms in each link.
 
 use glam::Vec3;
 use rapier3d::prelude::*;
@@ -13,6 +14,8 @@ use super::{Dynamics, World};
 const BEARABLE: f32 = 200.0;
 /// Kilograms. That is enough for a slap.
 const HEAVIEST: f32 = 0.5;
+/// Kilograms for a body that the player hangs from.
+const LINK_MASS: f32 = 4.0;
 /// The share of a body's mass scale that is left a tick later.
 const EASING: f32 = 0.8;
 
@@ -25,15 +28,16 @@ impl World {
                 continue;
             };
             let is_held = || self.actors.values().any(|actor| actor.held() == Some(*id));
-            let mass_scale =
-                if body.loaded && body.pressed && body.linkages.is_empty() && !is_held() {
-                    let needed = (squeeze(handle, &self.rapier) / dt / BEARABLE).min(HEAVIEST);
-                    (needed / dynamics.mass)
-                        .max(body.mass_scale * EASING)
-                        .max(1.0)
-                } else {
-                    1.0
-                };
+            let mass_scale = if body.carries_player {
+                (LINK_MASS / dynamics.mass).max(1.0)
+            } else if body.loaded && body.pressed && body.linkages.is_empty() && !is_held() {
+                let needed = (squeeze(handle, &self.rapier) / dt / BEARABLE).min(HEAVIEST);
+                (needed / dynamics.mass)
+                    .max(body.mass_scale * EASING)
+                    .max(1.0)
+            } else {
+                1.0
+            };
             if std::mem::replace(&mut body.mass_scale, mass_scale) != mass_scale {
                 let scaled = Dynamics {
                     mass: dynamics.mass * mass_scale,

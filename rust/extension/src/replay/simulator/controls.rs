@@ -29,6 +29,7 @@ T: lose or regain tracking
 Backspace: hands back in front
 Space + mouse, arrows: look
 W, A, S, D: walk     R, F: rise, crouch
+I, J, K, L: left stick     U, O: right stick
 C: capture the mouse     H: hide this";
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -118,6 +119,14 @@ impl Controls {
         simulated.look(look * TURN_SPEED * delta);
         simulated.walk(walk.normalize_or_zero() * walk_speed * delta);
         Effect::MovedHead
+    }
+
+    /// The left and the right thumbstick, each with X to the right and Y ahead.
+    pub fn sticks(&self) -> [Vec2; 2] {
+        [
+            Vec2::new(self.axis(Key::J, Key::L), self.axis(Key::K, Key::I)),
+            Vec2::X * self.axis(Key::U, Key::O),
+        ]
     }
 
     /// Lets go of every key and button, and of the mouse.

@@ -1,8 +1,9 @@
 //! `HandSimulator`.
 
 mod controls;
+mod sticks;
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use godot::classes::node::InternalMode;
 use godot::classes::{InputEvent, Label, XrCamera3D, XrOrigin3D};
 use godot::prelude::*;
@@ -10,8 +11,9 @@ use tangible_hand::simulated_input::{Amount, SimulatedHand, SimulatedInput};
 use tangible_hand::{HandPose, Pose, Side};
 
 use self::controls::{Controls, Effect};
+use self::sticks::PublishedStick;
 use super::in_editor;
-use super::source::{self, Offer, TrackerSource, Trackers, refresh};
+use super::source::{self, Offer, TrackerSource, Trackers};
 use crate::convert::{self, ToEngine};
 use crate::tracking::{PlaySpace, find_origin, openxr_is_running, side_argument};
 use crate::validate::{between, store};
@@ -59,6 +61,9 @@ pub struct HandSimulator {
     has_ticked: bool,
     /// Global wrists and head that were set outside the tree, where play space is unknown.
     unplaced: [Option<Pose>; 3],
+    /// What scripts have set, left first. The keys add to it.
+    sticks: [Vec2; 2],
+    published_sticks: [PublishedStick; 2],
     trackers: Trackers,
     origin: Option<InstanceId>,
     label: Option<InstanceId>,
@@ -85,6 +90,8 @@ impl INode for HandSimulator {
             drives_head: false,
             has_ticked: false,
             unplaced: [None; 3],
+            sticks: [Vec2::ZERO; 2],
+            published_sticks: Side::BOTH.map(PublishedStick::new),
             trackers: Trackers::default(),
             origin: None,
             label: None,
@@ -224,6 +231,20 @@ impl HandSimulator {
         });
     }
 
+    /// Pushes a hand's thumbstick, with X to the right and Y ahead, until it is set back to zero.
+    /// Meanwhile it is the `primary` input of the tracker `left_hand` or `right_hand`.
+    #[func(gd_self)]
+    fn set_stick(mut this: Gd<Self>, hand: i64, stick: Vector2) {
+        const METHOD: &str = "HandSimulator.set_stick";
+        if !stick.is_finite() {
+            godot_warn!("{METHOD}: the stick must be finite.");
+        } else if let Some(side) = side_argument(hand, METHOD) {
+            this.bind_mut().sticks[side as usize] =
+                Vec2::new(stick.x, stick.y).clamp(-Vec2::ONE, Vec2::ONE);
+            refresh(&this);
+        }
+    }
+
     /// Whether it supplies the hands: enabled, in a running scene, and with OpenXR not running.
     #[func]
     fn is_active(&self) -> bool {
@@ -278,6 +299,23 @@ impl HandSimulator {
             between(0.0, 100.0)(speed),
             "HandSimulator.walk_speed",
         );
+    }
+}
+
+/// Brings all trackers up to date. That runs user code, so the simulator may be gone afterwards.
+fn refresh(this: &Gd<HandSimulator>) {
+    source::refresh(this);
+    for side in Side::BOTH.map(|side| side as usize) {
+        if !this.is_instance_valid() {
+            return;
+        }
+        let simulator = this.bind();
+        let stick =
+            (simulator.sticks[side] + simulator.controls.sticks()[side]).clamp_length_max(1.0);
+        let is_pushed = stick != Vec2::ZERO && simulator.is_active();
+        let published = simulator.published_sticks[side].clone();
+        drop(simulator);
+        published.publish(if is_pushed { stick } else { Vec2::ZERO });
     }
 }
 

@@ -134,6 +134,10 @@ impl Member for Hand {
                 .physics_root
                 .clone()
                 .map(|root| (root, config.root_mass));
+            needs.origin = self.source.origin();
+            if let Some(actor) = world.actor_mut(self.hand.actor()) {
+                actor.climber.mode = config.climb_mode;
+            }
             needs.collision_layer = config.collision_layer;
             let carried = hand_state::carried((self.source.origin(), config.side));
             self.hand.occupied = carried.is_some();

@@ -12,13 +12,17 @@ use godot::prelude::*;
 use tangible_hand::Pose;
 use tangible_solver::{BodyId, BodyState, Dynamics, Mobility, Twist, World};
 
+use super::joints::Tie;
+use super::mounting::moving_parents;
 use super::parts::Parts;
+use super::rig::Rig;
+use super::vehicle::Vehicle;
 use super::{id_of, inertia, joints};
 use crate::convert::{self, ToGlam};
 use crate::grab::claims::{self, Reach};
 
 /// What seldom changes is read in every tick while a body is in play, and otherwise this often.
-const REVIEW_TICKS: u64 = 4;
+pub const REVIEW_TICKS: u64 = 4;
 /// Gravity and inertia read as zero until Godot has stepped a body.
 const YOUTH_TICKS: u64 = 2;
 pub const NO_GRAB_GROUP: &str = "tangible_no_grab";
@@ -30,8 +34,16 @@ pub struct Conditions<'a> {
     pub paused: bool,
     /// Present if the body is a player's. It applies only to a `CharacterBody3D`.
     pub root_mass: Option<f32>,
+    pub rigs: &'a [Rig],
+    pub vehicle: Option<&'a Vehicle>,
     pub tick: u64,
     pub dt: f32,
+}
+
+impl Conditions<'_> {
+    pub fn is_vehicle(&self, body: Rid) -> bool {
+        self.vehicle.is_some_and(|vehicle| vehicle.rid == body)
+    }
 }
 
 /// What answers for a body. Using the RID of a freed body prints an error, so it must be known
@@ -63,6 +75,11 @@ pub struct Body {
     pub state: Option<BodyState>,
     /// The part of its transform that is no pose.
     pub stretch: Mat3,
+    /// Takes the pose that the solver is shown to the one in Godot, for a body aboard a vehicle.
+    pub lead: Option<Pose>,
+    pub ties: Vec<Tie>,
+    is_vehicle: bool,
+    is_worn: bool,
     exceptions: Vec<BodyId>,
     parts: Parts,
     gravity: Gravity,
@@ -148,6 +165,10 @@ impl Body {
             is_root: false,
             state: None,
             stretch: Mat3::IDENTITY,
+            lead: None,
+            ties: Vec::new(),
+            is_vehicle: false,
+            is_worn: false,
             exceptions: Vec::new(),
             parts: Parts::default(),
             gravity: Gravity::default(),
@@ -183,13 +204,8 @@ impl Body {
                 .is_some_and(|(ancestor, node)| ancestor.is_ancestor_of(&node))
     }
 
-    /// Returns false if the body is gone. Adds the bodies that it is jointed to to `tied`.
-    pub fn observe(
-        &mut self,
-        world: &mut World,
-        conditions: &Conditions,
-        tied: &mut Vec<(Rid, InstanceId)>,
-    ) -> bool {
+    /// Returns false if the body is gone.
+    pub fn observe(&mut self, world: &mut World, conditions: &Conditions) -> bool {
         let found = if self.is_verifiable() {
             self.owner.has(self.rid)
         } else {
@@ -207,8 +223,10 @@ impl Body {
         let review = in_play
             || self.age < YOUTH_TICKS
             || self.age.is_multiple_of(REVIEW_TICKS)
-            || self.is_root != conditions.root_mass.is_some();
+            || self.is_root != conditions.root_mass.is_some()
+            || self.is_vehicle != conditions.is_vehicle(self.rid);
         self.is_root = conditions.root_mass.is_some();
+        self.is_vehicle = conditions.is_vehicle(self.rid);
 
         let mut state = match self.state.filter(|_| !review) {
             Some(state) => state,
@@ -231,7 +249,20 @@ impl Body {
             return false;
         }
         self.state = Some(state);
+        self.lead = match (state.mobility, conditions.vehicle) {
+            (Mobility::Dynamic(dynamics), Some(vehicle)) if !self.is_root => {
+                vehicle.step_of(pose.translation, dynamics.velocity.linear)
+            }
+            _ => None,
+        };
+        state.pose = self
+            .lead
+            .map_or(state.pose, |lead| lead.inv_mul(&state.pose));
         world.observe(id, state, conditions.dt);
+        if self.age.is_multiple_of(REVIEW_TICKS) {
+            self.is_worn = !self.is_dynamic() && self.is_part_of(conditions.rigs);
+        }
+        world.set_worn(id, self.is_worn);
 
         if review {
             let resized = !stretch.abs_diff_eq(self.stretch, 1e-3);
@@ -252,10 +283,9 @@ impl Body {
             {
                 self.exceptions = self.read_exceptions();
             }
+            self.ties.clear();
             let linkages = match self.node.filter(|_| self.is_dynamic()) {
-                Some(node) => joints::linkages(node, conditions, |other| {
-                    tied.extend(in_play.then_some(other))
-                }),
+                Some(node) => joints::linkages(node, conditions, &mut self.ties),
                 None => Vec::new(),
             };
             world.set_ties(
@@ -267,6 +297,17 @@ impl Body {
         }
         (self.age, self.was_in_play) = (self.age + 1, in_play);
         true
+    }
+
+    /// Whether it is below the origin or the root of one of these, and moves with that.
+    fn is_part_of(&self, rigs: &[Rig]) -> bool {
+        let node = self
+            .node
+            .and_then(|id| Gd::<Node3D>::try_from_instance_id(id).ok());
+        node.iter().flat_map(moving_parents).any(|parent| {
+            let id = Some(parent.instance_id());
+            rigs.iter().any(|rig| rig.key.0 == id || rig.key.1 == id)
+        })
     }
 
     /// The server hears of a script's move only after this tick.
@@ -314,7 +355,7 @@ impl Body {
         };
         let mode = server.body_get_mode(self.rid);
         let mobility = match (&self.class, conditions.root_mass) {
-            _ if conditions.paused => None,
+            _ if conditions.paused || self.is_vehicle => None,
             (Class::Character(body), Some(mass)) => Some(Mobility::Character {
                 mass,
                 gravity: body.get_gravity().glam(),

@@ -1,4 +1,5 @@
 //! Keeps a held body from colliding with the player who holds it, who could otherwise stand on it.
+//! That goes for all that is jointed to it too, such as the rest of a rope.
 
 use std::collections::BTreeMap;
 
@@ -29,17 +30,18 @@ impl Carried {
     }
 
     pub fn update(&mut self, world: &World, visitors: &[Visitor], bodies: &BTreeMap<BodyId, Body>) {
-        let holds = || {
-            let actors = visitors
-                .iter()
-                .filter_map(|visitor| world.actor(visitor.actor));
-            actors.filter_map(|actor| actor.held().zip(actor.root))
-        };
+        let actors = visitors
+            .iter()
+            .filter_map(|visitor| world.actor(visitor.actor));
+        let holds: Vec<_> = actors
+            .filter_map(|actor| actor.held().zip(actor.root))
+            .flat_map(|(held, root)| world.assembly(held).into_iter().map(move |id| (id, root)))
+            .filter(|(held, root)| held != root)
+            .collect();
         // A body that is let go inside the player would be flung out.
-        self.exceptions.retain(|e| {
-            holds().any(|hold| hold == (e.held, e.root)) || world.overlap(e.held, e.root)
-        });
-        for (held, root) in holds() {
+        self.exceptions
+            .retain(|e| holds.contains(&(e.held, e.root)) || world.overlap(e.held, e.root));
+        for (held, root) in holds {
             let (Some(a), Some(b)) = (bodies.get(&held), bodies.get(&root)) else {
                 continue;
             };

@@ -122,12 +122,16 @@ pub fn shut_down() {
     drop(REGISTRY.take());
 }
 
-/// The linkages that a dynamic body owns. `tie` is told of each dynamic body at another end.
-pub fn linkages(
-    body: InstanceId,
-    conditions: &Conditions,
-    mut tie: impl FnMut((Rid, InstanceId)),
-) -> Vec<Linkage> {
+/// The body at the other end of a joint.
+#[derive(Clone, Copy)]
+pub struct Tie {
+    pub rid: Rid,
+    pub node: InstanceId,
+    pub is_dynamic: bool,
+}
+
+/// The linkages that a dynamic body owns. `ties` gets the body at the other end of each joint.
+pub fn linkages(body: InstanceId, conditions: &Conditions, ties: &mut Vec<Tie>) -> Vec<Linkage> {
     REGISTRY.with_borrow(|registry| {
         let joints = registry.by_body.get(&body).into_iter().flatten();
         let linkages = joints.filter_map(|id| {
@@ -142,6 +146,7 @@ pub fn linkages(
                         != 1.to_variant();
                 return Some(Linkage {
                     other: None,
+                    base: None,
                     other_frame,
                     frame,
                     axes: if world_is_a {
@@ -152,12 +157,19 @@ pub fn linkages(
                 });
             };
             let other = in_tree::<PhysicsBody3D>(other)?;
-            if [BodyMode::RIGID, BodyMode::RIGID_LINEAR]
-                .contains(&PhysicsServer3D::singleton().body_get_mode(other.get_rid()))
-            {
-                tie((other.get_rid(), other.instance_id()));
+            let (rid, node) = (other.get_rid(), other.instance_id());
+            let is_dynamic = [BodyMode::RIGID, BodyMode::RIGID_LINEAR]
+                .contains(&PhysicsServer3D::singleton().body_get_mode(rid))
+                && !conditions.is_vehicle(rid);
+            ties.push(Tie {
+                rid,
+                node,
+                is_dynamic,
+            });
+            if is_dynamic {
                 return (own == 1).then_some(Linkage {
-                    other: Some(id_of(other.get_rid())),
+                    other: Some(id_of(rid)),
+                    base: None,
                     other_frame,
                     frame,
                     axes,
@@ -170,7 +182,8 @@ pub fn linkages(
             };
             Some(Linkage {
                 other: None,
-                other_frame: pose_of(&other) * other_frame,
+                base: Some(id_of(rid)),
+                other_frame,
                 frame,
                 axes,
             })

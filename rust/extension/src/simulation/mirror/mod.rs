@@ -5,13 +5,17 @@ mod carried;
 mod inertia;
 mod joints;
 mod library;
+mod mounting;
 mod parts;
+mod rig;
 mod search;
 mod shapes;
+mod vehicle;
 mod watch;
 mod write_back;
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::rc::Rc;
 
 use godot::classes::CollisionObject3D;
@@ -20,8 +24,11 @@ use tangible_solver::{Aabb, ActorId, BodyId, World};
 
 use body::{Body, Conditions};
 use carried::Carried;
+pub use mounting::{Mounting, moving_parents};
+use rig::Rig;
 use search::Search;
 pub use shapes::convert_shape;
+use vehicle::Vehicle;
 pub use watch::{catch_up, shut_down, start_watching};
 
 use super::Needs;
@@ -37,7 +44,9 @@ pub struct Mirror {
     search: Search,
     bodies: BTreeMap<BodyId, Body>,
     carried: Carried,
-    /// Roots, and bodies that a joint ties to one in play. They are mirrored at any distance.
+    rigs: Vec<Rig>,
+    vehicle: Option<Vehicle>,
+    /// Roots, the vehicle, and what joints tie other bodies to. They are mirrored at any distance.
     needed: Vec<(Rid, InstanceId)>,
     regions: Vec<Aabb>,
     ticks: u64,
@@ -64,6 +73,8 @@ impl Mirror {
             search: Search::new(space),
             bodies: BTreeMap::new(),
             carried: Carried::default(),
+            rigs: Vec::new(),
+            vehicle: None,
             needed: Vec::new(),
             regions: Vec::new(),
             ticks: 0,
@@ -109,44 +120,9 @@ impl Mirror {
     /// While `paused`, Godot's physics stands still, and so nothing can be pushed.
     pub fn refresh(&mut self, world: &mut World, visitors: &[Visitor], paused: bool, dt: f32) {
         self.ticks += 1;
+        self.read_rigs(world, visitors, dt);
         self.discover(world, visitors, dt);
-
-        let mut tied = Vec::new();
-        let (space, is_jolt) = (self.space(), self.is_jolt());
-        self.bodies.retain(|id, body| {
-            let root = visitors.iter().find(|visitor| {
-                world
-                    .actor(visitor.actor)
-                    .is_some_and(|actor| actor.root == Some(*id))
-            });
-            let root_mass = root
-                .and_then(|visitor| visitor.needs.root.as_ref())
-                .map(|(_, mass)| *mass);
-            let conditions = Conditions {
-                no_grab_group: &self.no_grab_group,
-                space,
-                is_jolt,
-                paused,
-                root_mass,
-                tick: self.ticks,
-                dt,
-            };
-            let wanted = |world: &World| {
-                self.carried.involves(*id)
-                    || world.is_held(*id)
-                    || self.needed.iter().any(|(rid, _)| id_of(*rid) == *id)
-                    || self
-                        .regions
-                        .iter()
-                        .any(|region| world.is_within(*id, region))
-            };
-            let stays = body.observe(world, &conditions, &mut tied) && wanted(world);
-            if !stays {
-                world.forget(*id);
-            }
-            stays
-        });
-        self.needed = tied;
+        self.observe(world, visitors, paused, dt);
 
         for visitor in visitors {
             let Some(actor) = world.actor_mut(visitor.actor) else {
@@ -168,6 +144,88 @@ impl Mirror {
             );
         }
         self.carried.update(world, visitors, &self.bodies);
+    }
+
+    fn read_rigs(&mut self, world: &mut World, visitors: &[Visitor], dt: f32) {
+        let keys = || visitors.iter().map(rig::key_of);
+        self.rigs.retain(|rig| keys().any(|key| key == rig.key));
+        for key in keys().filter(|key| *key != (None, None)) {
+            if self.rigs.iter().all(|rig| rig.key != key) {
+                self.rigs.push(Rig::new(key));
+            }
+        }
+        for rig in &mut self.rigs {
+            rig.read(world, visitors);
+        }
+        self.vehicle = Vehicle::find(&self.rigs, self.vehicle.as_ref(), &self.bodies, world, dt);
+        let vehicle = self.vehicle.iter();
+        (self.needed).extend(vehicle.map(|vehicle| (vehicle.rid, vehicle.node.instance_id())));
+    }
+
+    fn observe(&mut self, world: &mut World, visitors: &[Visitor], paused: bool, dt: f32) {
+        let (space, is_jolt) = (self.space(), self.is_jolt());
+        let conditions = |id: BodyId, world: &World| {
+            let has_root = |visitor: &&Visitor| {
+                (world.actor(visitor.actor)).is_some_and(|actor| actor.root == Some(id))
+            };
+            let root = visitors
+                .iter()
+                .find(has_root)
+                .and_then(|v| v.needs.root.as_ref());
+            Conditions {
+                no_grab_group: &self.no_grab_group,
+                space,
+                is_jolt,
+                paused,
+                root_mass: root.map(|(_, mass)| *mass),
+                rigs: &self.rigs,
+                vehicle: self.vehicle.as_ref(),
+                tick: self.ticks,
+                dt,
+            }
+        };
+        let mut ties = Vec::new();
+        self.bodies.retain(|id, body| {
+            // After a teleport the regions are elsewhere, and what lay on a held body must follow.
+            let in_play = world.is_in_play(*id);
+            let wanted = |world: &World| {
+                in_play
+                    || self.carried.involves(*id)
+                    || world.is_held(*id)
+                    || self.needed.iter().any(|(rid, _)| id_of(*rid) == *id)
+                    || self
+                        .regions
+                        .iter()
+                        .any(|region| world.is_within(*id, region))
+            };
+            let conditions = conditions(*id, world);
+            let stays = body.observe(world, &conditions) && wanted(world);
+            if stays {
+                ties.extend(
+                    body.ties
+                        .iter()
+                        .filter(|tie| in_play || !tie.is_dynamic)
+                        .copied(),
+                );
+            } else {
+                world.forget(*id);
+            }
+            stays
+        });
+
+        // All at once, since a rope carries nobody until the joint at its far end is known.
+        self.needed.clear();
+        while let Some(tie) = ties.pop() {
+            self.needed.push((tie.rid, tie.node));
+            let id = id_of(tie.rid);
+            if let Entry::Vacant(entry) = self.bodies.entry(id) {
+                let (mut body, conditions) =
+                    (Body::new(tie.rid, Some(tie.node)), conditions(id, world));
+                if body.observe(world, &conditions) {
+                    ties.extend(&entry.insert(body).ties);
+                }
+            }
+        }
     }
 
     fn discover(&mut self, world: &mut World, visitors: &[Visitor], dt: f32) {
@@ -195,6 +253,7 @@ impl Mirror {
         let mut found: Vec<(Rid, Option<InstanceId>)> = self
             .needed
             .iter()
+            .filter(|(_, node)| node.lookup_validity())
             .map(|(rid, node)| (*rid, Some(*node)))
             .collect();
         self.regions.clear();
@@ -217,14 +276,16 @@ impl Mirror {
     pub fn hand_back(&mut self, world: &mut World) {
         for index in 0..world.write_backs().len() {
             let write_back = world.write_backs()[index];
-            if let Some(reached) = self
-                .bodies
-                .get(&write_back.body)
-                .and_then(|body| write_back::apply(body, &write_back))
+            if let Some(body) = self.bodies.get(&write_back.body)
+                && let Some([from, reached]) = write_back::apply(body, &write_back)
             {
                 world.settle(write_back.body, reached);
+                for rig in self.rigs.iter().filter(|rig| rig.key.1 == body.node) {
+                    rig.follow_root(reached - from);
+                }
             }
         }
+        self.rigs.iter_mut().for_each(Rig::remember);
         for (id, impulse) in world.reactions() {
             if let Some(body) = self.bodies.get(id) {
                 write_back::push(body, *impulse);

@@ -13,8 +13,8 @@ use crate::convert::{ToEngine, ToGlam};
 /// A character slides along at most this many surfaces in one correction.
 const SLIDES: usize = 3;
 
-/// Returns where a character really got to, in world space.
-pub fn apply(body: &Body, write_back: &WriteBack) -> Option<Vec3> {
+/// Returns where a character was, and where it really got to, in world space.
+pub fn apply(body: &Body, write_back: &WriteBack) -> Option<[Vec3; 2]> {
     if !body.is_alive() {
         return None;
     }
@@ -26,6 +26,7 @@ pub fn apply(body: &Body, write_back: &WriteBack) -> Option<Vec3> {
     let mut server = PhysicsServer3D::singleton();
     let mut set = |state, value: Variant| server.body_set_state(body.rid, state, &value);
     if let Some(start) = write_back.start {
+        let start = body.lead.map_or(start, |lead| lead * start);
         set(BodyState::TRANSFORM, transform(start).to_variant());
     }
     set(
@@ -58,8 +59,9 @@ pub fn apply(body: &Body, write_back: &WriteBack) -> Option<Vec3> {
     None
 }
 
-fn move_character(mut character: Gd<CharacterBody3D>, write_back: &WriteBack) -> Option<Vec3> {
-    let mut motion = write_back.end.translation - character.get_global_position().glam();
+fn move_character(mut character: Gd<CharacterBody3D>, write_back: &WriteBack) -> Option<[Vec3; 2]> {
+    let from = character.get_global_position().glam();
+    let mut motion = write_back.end.translation - from;
     let mut velocity = write_back.velocity.linear;
     for _ in 0..SLIDES {
         let collision = character.move_and_collide(motion.godot());
@@ -72,7 +74,7 @@ fn move_character(mut character: Gd<CharacterBody3D>, write_back: &WriteBack) ->
     }
     character.is_instance_valid().then(|| {
         character.set_velocity(velocity.godot());
-        character.get_global_position().glam()
+        [from, character.get_global_position().glam()]
     })
 }
 
