@@ -1,6 +1,8 @@
 extends "grab_case.gd"
 ## The hands' reaction on the player.
 
+const OriginLeader := preload("origin_leader.gd")
+
 const ROOTS := [RIGID, CHARACTER]
 const PULL := Vector3.DOWN * 0.35
 const OVERHEAD := Transform3D(PALM_FORWARD, Vector3(0.0, 1.8, -0.4))
@@ -184,3 +186,60 @@ func test_a_body_released_inside_the_root_shoves_neither(kind = use_parameters(R
 	await seconds(0.15, meter)
 	expect_at_most("released inside the %s, gain" % kind, gains.max(), 0.1, "m/s")
 	expect_at_most("released inside the %s, its shift" % kind, shift.call(), 2.0)
+
+
+func test_a_pendulum_carries_either_kind_of_root(kind = use_parameters(ROOTS)):
+	var player := add_player(kind)
+	arm.wrist = OVERHEAD
+	var bar := add_baton(1.0, 0.6)
+	var pin := PinJoint3D.new()
+	configure(pin, {position = bar.position + Vector3.UP * 1.5, node_b = bar.get_path()})
+	add_child_autofree(pin)
+	if await take(bar):
+		await carry(1.0, PULL)
+		await seconds(0.3)
+		expect_between("80 kg on a pendulum, %s, rise" % kind, player.position.y, 315.0, 385.0)
+
+
+func test_a_standing_root_is_not_moved_by_a_table(kind = use_parameters(ROOTS)):
+	var player := add_player(kind)
+	await _lay_on_a_table()
+	hand.climb_mode = PhysicsHandSkeleton.CLIMB_HOLDS
+	var shift := shift_meter([player])
+	await carry(0.5, PULL + Vector3.RIGHT * 0.1)
+	expect_at_most("pressing a table, %s, shift" % kind, shift.call(), 1.0)
+	ground.free()
+	await seconds(0.6)
+	expect_between("the same without a floor, rise", player.position.y, 300.0, 385.0)
+
+
+func test_a_top_level_root_takes_the_origin_along(follows_all = use_parameters([false, true])):
+	var root := OriginLeader.new()
+	root.follows_all = follows_all
+	add_shape(root, Shapes.capsule(0.2, 1.7), Vector3.UP * 0.85)
+	origin.add_child(root)
+	hand.physics_root = root
+	if not await _hold_a_bar():
+		return
+	await _expect_rise(origin, "80 kg as a top-level root")
+	expect_at_most("the same, off its origin", root.position.distance_to(origin.position), 3.0)
+	var shift := shift_meter([origin])
+	var shifts := []
+	var lean := func(done): root.head = Vector3.RIGHT * 0.3 * done
+	await sweep(0.3, lean, func(): shifts.append(shift.call()))
+	expect_at_most("the same, shift while the body follows the head", shifts.max(), 2.0)
+	await open_fingers()
+	await carry(0.1, Vector3.BACK * 0.2)
+	await seconds(0.6)
+	expect_at_most("the same, height after letting go", absf(origin.position.y), 5.0)
+
+
+func test_a_root_that_cannot_carry_the_origin_gets_a_warning(
+	place = use_parameters(["below", "beside"])
+):
+	var root := Walker.new()
+	add_shape(root, Shapes.capsule(0.2, 1.7), Vector3.UP * 0.85)
+	(origin if place == "below" else self).add_child(autofree(root))
+	hand.physics_root = root
+	await _hold_a_bar()
+	assert_engine_error("hands cannot climb")

@@ -13,6 +13,7 @@ const VISITS: Dictionary[StringName, GDScript] = {
 	&"Pond": preload("visit_pond.gd"),
 	&"Manipulation": preload("visit_manipulation.gd"),
 	&"Settings": preload("visit_settings.gd"),
+	&"Ledge": preload("visit_ledge.gd"),
 }
 
 var _stations: Node

@@ -17,7 +17,9 @@ const PRESSING_SPEED: f32 = 1.0;
 const PRESSING_TURN: f32 = 4.0;
 /// The share of their torque that fingers use on a body that a joint holds.
 const HOLDING_SQUEEZE: f32 = 0.25;
-/// The share of its torque with which a wrist that swings resists that.
+/// Meters from a held body's nearest pivot beyond which a stiff wrist would brake a swing.
+const LONG_LEVER: f32 = 0.4;
+/// The share of its torque with which the wrist then resists that.
 const SWINGING_TORQUE: f32 = 0.005;
 
 /// What an actor's drives push against in this tick.
@@ -183,7 +185,8 @@ impl Actor {
                 );
                 data.local_frame1.rotation = footing.rotation.inverse();
                 // The root cannot tilt, so a wrist that did not give would stop a trapeze.
-                if index == 0 && self.climber.swings {
+                let lever = self.climber.lever.filter(|_| index == 0);
+                if lever.is_some_and(|lever| lever > LONG_LEVER * self.scale) {
                     for (axis, motor) in data.motors[3..].iter_mut().enumerate() {
                         motor.max_force *= self.climber.up[axis].powi(2).max(SWINGING_TORQUE);
                     }

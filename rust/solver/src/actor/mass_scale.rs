@@ -17,6 +17,9 @@ const BEARABLE: f32 = 10.0;
 const MOST_MASS_SCALE: f32 = 80.0;
 /// A bone is at least this share as heavy as a body that is jointed to it.
 const HELD_SHARE: f32 = 0.25;
+/// Kilograms of an actor that is merged with a rope. Its fingers bear nothing, and it swings along,
+/// so more would slow the swing.
+const SWINGING_MASS: f32 = 8.0;
 /// A contact that is lost for fewer seconds than this was a bounce.
 pub(super) const BOUNCE_TIME: f32 = 0.03;
 
@@ -45,7 +48,9 @@ impl Actor {
         slowness: f32,
     ) {
         let climbing = self.is_climbing();
-        let load = if climbing {
+        let load = if climbing && self.climber.lever.is_some() {
+            SWINGING_MASS * BEARABLE
+        } else if climbing {
             self.load.max(self.climb_strength / 2.0)
         } else {
             self.load

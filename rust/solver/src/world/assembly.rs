@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::linkage::ties;
 use super::{BodyId, Freedom, Linkage, ProxyBody, World};
 
-/// An assembly of this many bodies is a rope or a net, wherever its ends are tied.
+/// An assembly with this many bodies that swing freely is a rope or a net, wherever its ends are tied.
 const ROPE_LINKS: usize = 5;
 /// The meters by which a pivot must be above the hand. A shorter pendulum is a lever or a knocker.
 const SHORTEST_PENDULUM: f32 = 0.5;
@@ -13,6 +13,19 @@ const SHORTEST_PENDULUM: f32 = 0.5;
 const SHORTEST_LIMITED_PENDULUM: f32 = 1.2;
 /// The cosine of the widest angle between straight up and the way from the hand to the pivots.
 const PLUMB: f32 = 0.85;
+
+/// The meters below a joint at which a body counts as hanging. None if it cannot swing there.
+fn shortest_pendulum(body: &ProxyBody, linkage: &Linkage, up: Vec3) -> Option<f32> {
+    let frame = body.pose.rotation * linkage.frame.rotation;
+    let mut swings = (0..3)
+        .filter(|axis| (frame * Vec3::AXES[*axis]).dot(up).abs() < PLUMB)
+        .map(|axis| linkage.axes[3 + axis])
+        .filter(|freedom| *freedom != Freedom::Locked);
+    Some(match (swings.next()?, swings.next()) {
+        (Freedom::Limited(_), None) => SHORTEST_LIMITED_PENDULUM,
+        _ => SHORTEST_PENDULUM,
+    })
+}
 
 impl World {
     /// The body, and all that are jointed to it directly or through others.
@@ -45,20 +58,19 @@ impl World {
     /// a lever do not.
     pub(super) fn hangs(&self, id: BodyId, grip: Vec3, up: Vec3) -> bool {
         let assembly = self.assembly(id);
-        if assembly.len() >= ROPE_LINKS {
+        let bodies = assembly.iter().filter_map(|id| self.proxies.get(id));
+        let is_link = |body: &&ProxyBody| {
+            let mut linkages = body.linkages.iter();
+            linkages.any(|linkage| shortest_pendulum(body, linkage, up) == Some(SHORTEST_PENDULUM))
+        };
+        if bodies.filter(is_link).count() >= ROPE_LINKS {
             return true;
         }
         let mut to_pivots = Vec3::ZERO;
         for (body, linkage) in self.anchors(&assembly) {
             let frame = body.pose * linkage.frame;
-            let mut swings = (0..3)
-                .filter(|axis| (frame.rotation * Vec3::AXES[*axis]).dot(up).abs() < PLUMB)
-                .map(|axis| linkage.axes[3 + axis])
-                .filter(|freedom| *freedom != Freedom::Locked);
-            let least = match (swings.next(), swings.next()) {
-                (None, _) => return false,
-                (Some(Freedom::Limited(_)), None) => SHORTEST_LIMITED_PENDULUM,
-                _ => SHORTEST_PENDULUM,
+            let Some(least) = shortest_pendulum(body, linkage, up) else {
+                return false;
             };
             if (frame.translation - grip).dot(up) < least {
                 return false;

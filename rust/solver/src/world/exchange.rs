@@ -17,6 +17,8 @@ const JOINT_PLAY: f32 = 0.03;
 const INERTIA_NOISE: f32 = 0.01;
 /// A character that its script moves slower than this, in m/s, has no input.
 const WALKING_SPEED: f32 = 0.05;
+/// One that it speeds up by more m/s than this in a tick was shoved.
+const SHOVE: f32 = 0.3;
 
 impl ProxyBody {
     /// Returns whether its body in Rapier must be built anew.
@@ -91,13 +93,17 @@ impl ProxyBody {
                 };
                 let ((fall, walk), (own_fall, own_walk)) =
                     (split(scripted), split(self.velocity.linear));
+                // A script may set a rope swinging. One that steers in the air would hold it aslant.
+                let is_shoved = walk.length() > own_walk.length() + SHOVE;
+                let is_new_shove = !std::mem::replace(&mut self.was_shoved, is_shoved) && is_shoved;
                 self.velocity.linear = if jumped {
                     self.pose = state.pose;
                     Vec3::ZERO
                 } else if expected.is_some() {
                     // Scripts brake a character that has no input, and snap it to the floor.
                     // Either would pin a climber.
-                    let walking = on_floor && walk.length() > WALKING_SPEED;
+                    let walking = (on_floor && walk.length() > WALKING_SPEED)
+                        || (self.swings && is_new_shove);
                     (if on_floor { own_fall } else { fall }) + if walking { walk } else { own_walk }
                 } else {
                     scripted

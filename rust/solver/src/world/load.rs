@@ -105,8 +105,15 @@ impl World {
             .iter()
             .flat_map(|(_, body)| self.assembly(*body))
             .collect();
+        let swinging = supports
+            .iter()
+            .filter(|(_, support)| support.lever.is_some());
+        let swinging: Vec<_> = swinging
+            .filter_map(|(id, _)| self.actors[id].root)
+            .collect();
         for (id, body) in &mut self.proxies {
             body.carries_player = body.is_dynamic() && links.contains(id);
+            body.swings = swinging.contains(id);
         }
 
         for (id, support) in supports {
@@ -138,10 +145,13 @@ impl World {
                 .filter(|_| actor.climb_strength > 0.0)
                 .and_then(|id| Some((id, self.proxies.get(&id)?)));
             actor.anchored = !support.is_working;
-            actor.climber.swings = support.swings;
+            actor.climber.lever = support.lever;
+            actor.climber.since_swing = support
+                .lever
+                .map_or(actor.climber.since_swing + dt, |_| 0.0);
             actor.support = match root.filter(|(_, root)| root.is_dynamic()) {
                 Some(_) if support.body.is_some() => SUPPORT_LINGER,
-                Some(_) if !support.is_on_worn => (actor.support - dt).max(0.0),
+                Some(_) if !support.is_refused => (actor.support - dt).max(0.0),
                 _ => 0.0,
             };
             actor.note_load(resisted);

@@ -36,6 +36,10 @@ pub(crate) struct ProxyBody {
     pub(super) mass_scale: f32,
     /// Whether the player hung from it, or from a body that is jointed to it, in the last step.
     pub(super) carries_player: bool,
+    /// Whether it is the body of a player who hung so.
+    pub(super) swings: bool,
+    /// Whether its script sped it up in the last tick, if it is a character.
+    pub(super) was_shoved: bool,
     pub(super) wear: Wear,
     /// How far Godot moved it between its last two observations.
     pub(super) last_step: Vec3,
@@ -75,6 +79,8 @@ impl ProxyBody {
             pressed: false,
             mass_scale: 1.0,
             carries_player: false,
+            swings: false,
+            was_shoved: false,
             wear: Wear::default(),
             last_step: Vec3::ZERO,
             at_limit: false,

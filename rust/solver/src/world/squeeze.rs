@@ -2,7 +2,7 @@
 //!
 //! The solver passes force through a body only in proportion to its mass, so a hand would sink
 //! into a pen on a table. A pinned body has nowhere to go, and keeps its weight. A rope would
-//! stretch likewise, and the player hardly feels a few more kilograms in each link.
+//! stretch likewise, and the player hardly feels another kilogram in each link.
 
 use glam::Vec3;
 use rapier3d::prelude::*;
@@ -15,7 +15,7 @@ const BEARABLE: f32 = 200.0;
 /// Kilograms. That is enough for a slap.
 const HEAVIEST: f32 = 0.5;
 /// Kilograms for a body that the player hangs from.
-const LINK_MASS: f32 = 4.0;
+const LINK_MASS: f32 = 2.0;
 /// The share of a body's mass scale that is left a tick later.
 const EASING: f32 = 0.8;
 

@@ -18,8 +18,12 @@ const DOWNWARDS: f32 = 0.7;
 const UPWARDS: f32 = 0.5;
 /// The share of its strength with which a hand must pull on something that hangs, which may be slack.
 const TAUT: f32 = 0.3;
-/// Meters from a held body's nearest pivot beyond which a stiff wrist would brake a swing.
-const LONG_LEVER: f32 = 0.4;
+/// The meters by which it must trail its ghost then. A rope that is jerked about pulls too.
+const TRAIL: f32 = 0.003;
+/// m/s. A hand that goes up faster is lifting the rope.
+const RISING: f32 = 0.05;
+/// Seconds for which a hand that let go of a rope takes no support from brushing it.
+const LEAP: f32 = 0.4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ClimbMode {
@@ -37,8 +41,10 @@ pub struct Climber {
     pub eyes: Vec3,
     /// Of unit length.
     pub up: Vec3,
-    /// Whether the hand carries the player on a long lever, and must turn with that.
-    pub(crate) swings: bool,
+    /// While the player hangs by a rigid hold on a jointed body: meters to its nearest pivot.
+    pub(crate) lever: Option<f32>,
+    /// Seconds since then.
+    pub(crate) since_swing: f32,
 }
 
 impl Default for Climber {
@@ -48,7 +54,8 @@ impl Default for Climber {
             is_standing: false,
             eyes: Vec3::ZERO,
             up: Vec3::Y,
-            swings: false,
+            lever: None,
+            since_swing: f32::MAX,
         }
     }
 }
@@ -75,9 +82,10 @@ pub(super) struct Support {
     pub is_working: bool,
     /// Whether it holds something that joints keep it from carrying off.
     pub holds_jointed: bool,
-    /// Whether it bears on something that moves with the player.
-    pub is_on_worn: bool,
-    pub swings: bool,
+    /// Whether it bears on something that must not move the player, even for a moment.
+    pub is_refused: bool,
+    /// As in [`Climber`].
+    pub lever: Option<f32>,
 }
 
 impl World {
@@ -110,14 +118,19 @@ impl World {
                     Anchoring::Jointed if climber.is_standing => {
                         is_meant()
                             && actor.pull_down() > TAUT * actor.strength
+                            && (actor.is_supporting_root() || actor.is_held_up())
                             && self.hangs(id, actor.bones[0].pose.translation, climber.up)
                     }
-                    Anchoring::Jointed => {
-                        is_held || actor.is_supporting_root() || impulse > LOOSE_LOAD * dt
+                    Anchoring::Jointed if is_held => true,
+                    // Fingers that brush what they let go of must not brake the leap.
+                    Anchoring::Jointed if actor.hold.is_none() && climber.since_swing < LEAP => {
+                        false
                     }
+                    Anchoring::Jointed => actor.is_supporting_root() || impulse > LOOSE_LOAD * dt,
                     Anchoring::Loose | Anchoring::Worn => false,
                 };
-            support.is_on_worn |= anchoring == Anchoring::Worn;
+            support.is_refused |=
+                !carries && matches!(anchoring, Anchoring::Worn | Anchoring::Jointed);
             support.holds_jointed |= is_held && anchoring == Anchoring::Jointed;
             if carries {
                 support.body = support.body.filter(|_| !is_held).or(Some(id));
@@ -129,10 +142,9 @@ impl World {
         }
         support.is_working |= on_loose >= LOOSE_LOAD * dt;
         support.body = support.body.filter(|_| !support.is_working);
-        support.swings = (support.body)
-            .filter(|id| actor.is_jointed() && actor.held() == Some(*id))
-            .and_then(|id| self.distance_to_pivot(id, actor.bones[0].pose.translation))
-            .is_some_and(|lever| lever > LONG_LEVER * actor.scale);
+        support.lever = (support.body)
+            .filter(|id| support.holds_jointed && actor.is_jointed() && actor.held() == Some(*id))
+            .and_then(|id| self.distance_to_pivot(id, actor.bones[0].pose.translation));
         support
     }
 
@@ -171,6 +183,13 @@ impl Actor {
         } else {
             0.0
         }
+    }
+
+    fn is_held_up(&self) -> bool {
+        let first = &self.bones[0];
+        let rises = first.velocity.linear - self.space.velocity_at(first.pose.translation).linear;
+        let trail = (first.pose.translation - first.target.translation).dot(self.climber.up);
+        trail > TRAIL * self.scale && rises.dot(self.climber.up) < RISING * self.scale
     }
 
     fn pulls_down_from_above(&self, body: BodyId) -> bool {

@@ -280,7 +280,7 @@ impl Mirror {
                 && let Some([from, reached]) = write_back::apply(body, &write_back)
             {
                 world.settle(write_back.body, reached);
-                for rig in self.rigs.iter().filter(|rig| rig.key.1 == body.node) {
+                for rig in self.rigs.iter_mut().filter(|rig| rig.key.1 == body.node) {
                     rig.follow_root(reached - from);
                 }
             }

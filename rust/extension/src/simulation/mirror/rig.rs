@@ -48,6 +48,10 @@ pub struct Rig {
     /// As the last tick left them: play space, and the root's position.
     pub last_space: Option<Pose>,
     last_root: Option<Vec3>,
+    /// How far the origin was moved after the root in the last tick.
+    followed: Vec3,
+    /// Whether the root's script has shown that it does that too, by doing it again.
+    script_follows: bool,
     fault: WarnOnce,
     age: u64,
 }
@@ -79,6 +83,8 @@ impl Rig {
             space: Pose::IDENTITY,
             last_space: None,
             last_root: None,
+            followed: Vec3::ZERO,
+            script_follows: false,
             fault: WarnOnce::default(),
             age: 0,
         }
@@ -173,29 +179,38 @@ impl Rig {
 
     /// A character also moves to stay below the head, and swings about it in a turn. Only what moves
     /// the head is locomotion, which the hands may take back.
-    fn discount_slip(&self, world: &mut World) {
+    fn discount_slip(&mut self, world: &mut World) {
         let (Some(root), Some(last_root), Some(last_space)) =
             (live(&self.character), self.last_root, self.last_space)
         else {
             return;
         };
-        if self.origin.is_none() || self.mounting.fault().is_some() {
+        if self.origin.is_none() || self.mounting.fault().is_some() || self.script_follows {
             return;
         }
         let carried = self.eyes - last_space * self.space.inverse_transform_point(self.eyes);
         let start = root.get_global_position().glam() - carried;
-        if start.distance(last_root) > LEAST_SLIP.max(1e-6 * start.length()) {
+        let least = LEAST_SLIP.max(1e-6 * start.length());
+        let followed = std::mem::take(&mut self.followed);
+        if followed.length() > least
+            && (last_root - start).distance(followed) < 0.1 * followed.length()
+        {
+            self.follow_root(-followed);
+            self.script_follows = true;
+        } else if start.distance(last_root) > least {
             world.settle(id_of(root.get_rid()), start);
         }
     }
 
-    /// A character whose script moves the origin after it does not know of the hands' doing.
-    pub fn follow_root(&self, motion: Vec3) {
+    /// A character whose script moves the origin after it seldom knows of the hands' doing.
+    pub fn follow_root(&mut self, motion: Vec3) {
         if self.mounting == Mounting::Leads
+            && !self.script_follows
             && let Some(mut origin) = live(&self.origin).cloned()
         {
             let position = origin.get_global_position();
             origin.set_global_position(position + motion.godot());
+            self.followed = motion;
         }
     }
 
