@@ -27,8 +27,8 @@ func test_it_saves_a_report_and_a_recording_that_plays():
 
 	for line in [
 		"Runtime: none",
-		"Left hand: joints of a bare hand\n    tracked 100%",
-		"Right hand: no tracker has data\n    tracked 0%",
+		"Left hand: joints of a bare hand\nLeft tracking: 100%",
+		"Right hand: no tracker has data\nRight tracking: 0%",
 		"Scripted grasp: passed",
 		"ticks a second",
 	]:

@@ -16,6 +16,7 @@ static func nodes() -> PackedStringArray:
 	return names
 
 
-## Godot does not tell scripts which classes are internal, so their names do.
+## Godot does not tell scripts which classes are internal, so their names do. The OpenXR vendors
+## plugin, which a Quest build installs, is no part of the addon either.
 static func is_internal(type: String) -> bool:
-	return type.begins_with("Tangible")
+	return type.begins_with("Tangible") or type.begins_with("OpenXR")

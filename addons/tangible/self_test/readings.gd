@@ -107,9 +107,9 @@ func describe() -> PackedStringArray:
 	for hand in _hands:
 		var sources := ", ".join(hand.sources) if hand.sources else "no tracker has data"
 		lines.append("%s hand: %s" % [hand.side.capitalize(), sources])
-		var figures := [100.0 * hand.tracked_ticks / ticks, hand.new_poses / seconds]
-		figures += [hand.gaps, hand.grabs]
-		lines.append("    tracked %.0f%%, %.0f new poses a second, %d gaps, %d grabs" % figures)
+		var figures := [hand.side.capitalize(), 100.0 * hand.tracked_ticks / ticks]
+		figures += [hand.new_poses / seconds, hand.gaps, hand.grabs]
+		lines.append("%s tracking: %.0f%%, %.0f new poses a second, %d gaps, %d grabs" % figures)
 	return lines
 
 
@@ -118,10 +118,11 @@ func _describe_runtime() -> String:
 	if openxr == null or not openxr.is_initialized():
 		return "none, since OpenXR is not running; the hands are simulated"
 	var info := openxr.get_system_info()
-	var names := ["XRRuntimeName", "XRRuntimeVersion", "OpenXRSystemName"].map(info.get)
+	var names := [info.get("XRRuntimeName"), info.get("XRRuntimeVersion")]
+	names.append(info.get("OpenXRSystemName"))
 	var tracking := "on" if openxr.is_hand_tracking_supported() else "off"
 	var rate := openxr.display_refresh_rate
-	return "%s %s, %s\n    display %.0f Hz, hand tracking %s" % (names + [rate, tracking])
+	return "%s %s, %s\nHeadset: %.0f Hz, hand tracking %s" % (names + [rate, tracking])
 
 
 func _describe_physics() -> String:

@@ -53,7 +53,7 @@ xflags::xflags! {
             optional --timeout seconds: u64
         }
 
-        /// Runs rustfmt, clippy, gdformat, gdlint and Godot's own type check.
+        /// Runs rustfmt, clippy, gdformat, gdlint and Godot's own type check, and counts thread-locals.
         cmd lint {}
 
         /// Measures the cost of a tick inside Godot, against baselines in the same run.

@@ -6,13 +6,17 @@ use anyhow::{Result, ensure};
 
 use crate::godot::{self, Godot};
 use crate::workspace::{self, ADDON};
-use crate::{cargo, library, process, project};
+use crate::{cargo, files, library, process, project};
+
+/// On Android each takes one of the 128 pthread keys that the whole process has.
+const MOST_THREAD_LOCALS: usize = 30;
 
 type Check = fn() -> Result<()>;
 
 pub fn run() -> Result<()> {
-    let checks: [(&str, Check); 5] = [
+    let checks: [(&str, Check); 6] = [
         ("rustfmt", rustfmt),
+        ("thread-locals", thread_locals),
         ("gdformat", || gdtoolkit("gdformat", &["--check"])),
         ("gdlint", || gdtoolkit("gdlint", &[])),
         ("GDScript types", gdscript_types),
@@ -34,6 +38,23 @@ pub fn run() -> Result<()> {
 
 fn rustfmt() -> Result<()> {
     process::run(cargo::command("fmt").args(["--all", "--check"]))
+}
+
+fn thread_locals() -> Result<()> {
+    let folder = workspace::path("rust/extension/src");
+    let mut count = 0;
+    for name in files::list(&folder)? {
+        let source = files::read_text(&folder.join(name))?;
+        for block in source.split("thread_local! {").skip(1) {
+            let lines = block.lines().map(str::trim).take_while(|line| *line != "}");
+            count += lines.filter(|line| line.contains("static ")).count();
+        }
+    }
+    ensure!(
+        count <= MOST_THREAD_LOCALS,
+        "the extension has {count}, and may have {MOST_THREAD_LOCALS}; join some in one struct"
+    );
+    Ok(())
 }
 
 fn clippy() -> Result<()> {

@@ -87,6 +87,7 @@ fn import(godot: &Godot, project: &Path) -> Result<()> {
         return Ok(());
     }
     let home = tempfile::tempdir()?;
+    godot.set_android_settings(home.path(), &[])?;
     let mut command = godot.headless(project, home.path());
     command.arg("--import");
     godot::run_quietly(command, "importing the project")?;

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 
+use crate::files;
 use crate::process::{self, Sign};
 
 pub mod debian;
@@ -50,6 +51,21 @@ impl Godot {
         command.args(["--headless", "--xr-mode", "off"]);
         isolate(&mut command, home);
         command
+    }
+
+    /// Gives the editor that is isolated in `home` these paths. It also keeps that editor from
+    /// ending the user's adb server, and any wireless connection with it, when it quits.
+    pub fn set_android_settings(&self, home: &Path, paths: &[(&str, &Path)]) -> Result<()> {
+        let mut settings = "[gd_resource type=\"EditorSettings\" format=3]\n\n[resource]\n\
+                            export/android/shutdown_adb_on_exit = false\n"
+            .to_owned();
+        for (name, path) in paths {
+            let quoted = serde_json::to_string(&path.to_string_lossy())?;
+            settings += &format!("export/android/{name} = {quoted}\n");
+        }
+        let version: Vec<_> = self.version.split('.').take(2).collect();
+        let file = format!("editor_settings-{}.tres", version.join("."));
+        files::write(&editor_folder(home).join(file), settings)
     }
 }
 

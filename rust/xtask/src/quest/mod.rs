@@ -52,7 +52,11 @@ impl Tools {
 
     pub fn export(&self, godot: &Godot, project: &Path, preset: &Preset, apk: &Path) -> Result<()> {
         let home = export::home_with_templates(godot, preset)?;
-        self.write_editor_settings(godot, &home)?;
+        let paths = [
+            ("android_sdk_path", &*self.sdk.0),
+            ("java_sdk_path", &*self.java),
+        ];
+        godot.set_android_settings(&home, &paths)?;
         let mut command = godot.headless(project, &home);
         command.arg("--install-android-build-template");
         // On Windows, Godot's console program waits for all that it started, a daemon included.
@@ -73,22 +77,6 @@ impl Tools {
         godot::run_quietly_within(command, "exporting", Duration::MAX)?;
         ensure!(apk.is_file(), "Gradle wrote no {}", apk.display());
         Ok(())
-    }
-
-    /// These are the settings of the editor that exports, not the user's own.
-    fn write_editor_settings(&self, godot: &Godot, home: &Path) -> Result<()> {
-        let quoted = |path: &Path| serde_json::to_string(&path.to_string_lossy());
-        let settings = format!(
-            "[gd_resource type=\"EditorSettings\" format=3]\n\n[resource]\n\
-             export/android/android_sdk_path = {}\n\
-             export/android/java_sdk_path = {}\n\
-             export/android/shutdown_adb_on_exit = false\n",
-            quoted(&self.sdk.0)?,
-            quoted(&self.java)?
-        );
-        let version: Vec<_> = godot.version.split('.').take(2).collect();
-        let file = format!("editor_settings-{}.tres", version.join("."));
-        files::write(&godot::editor_folder(home).join(file), settings)
     }
 }
 
