@@ -10,7 +10,7 @@ use anyhow::{Context, Result, bail};
 use serde_json::Value;
 
 use crate::process::{self, Sign};
-use crate::{android, cargo, files, workspace};
+use crate::{android, bindings, cargo, files, workspace};
 
 pub const DEV: &str = "dev";
 pub const RELEASE: &str = "release";
@@ -81,6 +81,7 @@ fn compile(profile: &str, target: Option<&str>, is_first: bool) -> Result<PathBu
     let mut command = cargo::command("build");
     command.args(["--package", "tangible", "--profile", profile]);
     command.arg("--message-format=json-render-diagnostics");
+    bindings::limit(&mut command)?;
     if let Some(target) = target {
         command.args(["--target", target]);
         if target.contains("android") && env::var_os(android::LINKER).is_none() {
@@ -93,7 +94,10 @@ fn compile(profile: &str, target: Option<&str>, is_first: bool) -> Result<PathBu
         process::output(command.stderr(Stdio::inherit()))
     };
     messages
-        .context("the extension did not build")?
+        .with_context(|| {
+            let list = bindings::LIST;
+            format!("the extension did not build (if Godot lacks a class or a method, see {list})")
+        })?
         .lines()
         .filter_map(|line| serde_json::from_str::<Value>(line).ok())
         .filter(|message| message["target"]["name"] == "tangible")

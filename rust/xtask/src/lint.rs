@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 
 use crate::godot::{self, Godot};
 use crate::workspace::{self, ADDON};
-use crate::{cargo, files, library, process, project};
+use crate::{bindings, cargo, files, library, process, project};
 
 /// On Android each takes one of the 128 pthread keys that the whole process has.
 const MOST_THREAD_LOCALS: usize = 30;
@@ -66,7 +66,9 @@ fn clippy() -> Result<()> {
         "--deny",
         "warnings",
     ];
-    process::run(cargo::command("clippy").args(arguments))
+    let mut command = cargo::command("clippy");
+    bindings::limit(&mut command)?;
+    process::run(command.args(arguments))
 }
 
 fn gdtoolkit(program: &str, arguments: &[&str]) -> Result<()> {

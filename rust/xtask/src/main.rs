@@ -9,6 +9,7 @@ use crate::godot::Godot;
 
 mod android;
 mod bench;
+mod bindings;
 mod cargo;
 mod demo;
 mod display;
