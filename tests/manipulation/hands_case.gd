@@ -6,6 +6,8 @@ const RIGHT := 1
 const NEAR := Vector3(0.1, 1.2, -0.4)
 const OPEN := TangibleTestHand.OPEN
 const FIST := TangibleTestHand.FIST
+## For how long a lost hand keeps what it holds.
+const GRACE_TICKS := 90
 
 var origin: XROrigin3D
 

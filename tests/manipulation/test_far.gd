@@ -119,11 +119,11 @@ func test_a_ray_cannot_take_an_object_that_is_only_for_near_grabs():
 	assert_eq(ray.get_mode(), HandRaycaster.MODE_NONE)
 
 
-func test_losing_tracking_ends_a_far_grab_once():
+func test_losing_tracking_for_long_ends_a_far_grab_once():
 	await hold(hand, NEAR)
 	add_far_box(StaticBody3D.new())
 	await pinch_at(hand, NEAR)
 	hand.tracked = false
-	await ticks(45)
+	await ticks(GRACE_TICKS + 5)
 	assert_ended_once()
 	assert_placed(start)

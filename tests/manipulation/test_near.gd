@@ -149,7 +149,7 @@ func test_losing_the_hand_ends_the_manipulation_once(how = use_parameters(range(
 	var hand := add_hand()
 	await pinch_at(hand, NEAR)
 	[hand.set.bind("tracked", false), func(): hand.free(), func(): origin.free()][how].call()
-	await ticks(45)
+	await ticks(GRACE_TICKS + 5)
 	assert_ended_once()
 	assert_placed(start)
 	assert_signal_emit_count(manipulator, "hover_exited", 1)

@@ -59,7 +59,7 @@ func test_a_recorded_pinch_lifts_a_body_from_a_post():
 	assert_lt(target.position.distance_to(pinch_point(hand)), 0.01)
 	assert_null(_physics().get_held_body())
 	hand.tracked = false
-	await ticks(45)
+	await ticks(GRACE_TICKS + 5)
 	assert_ended_once()
 
 

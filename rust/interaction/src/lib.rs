@@ -1,4 +1,6 @@
-//! Aiming, pointer focus, teleport arcs and manipulation.
+//! Grabbing, aiming, pointer focus, teleport arcs and manipulation.
+
+pub mod grab;
 
 pub mod manipulation;
 

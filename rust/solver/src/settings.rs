@@ -186,6 +186,8 @@ pub struct HandSettings {
     /// The limit while the hand carries the player. Zero sends no reaction to the root.
     pub climb_strength: f32,
     pub grab_mode: GrabMode,
+    /// How far from closing fingers a body is still taken, in meters at `world_scale` 1.
+    pub grab_reach: f32,
     /// Seconds for which a lost hand keeps what it holds.
     pub tracking_grace: f32,
     /// How far the hand may trail its ghost before it returns, in meters at `world_scale` 1.
@@ -199,6 +201,7 @@ impl Default for HandSettings {
             strength: 150.0,
             climb_strength: 1400.0,
             grab_mode: GrabMode::Assisted,
+            grab_reach: 0.03,
             tracking_grace: 1.0,
             stuck_distance: 0.5,
         }

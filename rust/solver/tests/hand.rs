@@ -1,6 +1,7 @@
 //! The default hand among boxes, without an engine.
 
 use glam::{Mat3, Quat, Vec3};
+use tangible_hand::gesture::Reading;
 use tangible_hand::{HandPose, Joint, Pose, Side, anatomy};
 use tangible_solver::*;
 
@@ -75,8 +76,11 @@ impl Scene {
 
     fn follow(&mut self, ghost: &HandPose) -> Option<HandPose> {
         let tracking = Tracking {
-            hand: Some(ghost),
-            squeeze: None,
+            reading: Some(Reading {
+                hand: ghost,
+                guessed: [false; 5],
+                buttons: None,
+            }),
             play_space: Pose::IDENTITY,
             world_scale: 1.0,
         };

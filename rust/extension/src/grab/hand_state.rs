@@ -6,8 +6,10 @@ use std::cell::RefCell;
 
 use glam::Vec3;
 use godot::prelude::*;
-use tangible_hand::gesture::Buttons;
+use tangible_hand::gesture::Intent;
 use tangible_hand::{HandPose, Pose, Side};
+
+use super::registry::{self, Grabber};
 
 /// A `PhysicsHandSkeleton`'s or a `HandRaycaster`'s view of one of the player's hands.
 #[derive(Clone, Debug)]
@@ -23,8 +25,8 @@ pub struct HandState {
     pub play_space: Pose,
     /// The tracked hand in world space. None while tracking is lost.
     pub tracked: Option<HandPose>,
-    /// Present while a controller stands in for the hand.
-    pub controller: Option<Buttons>,
+    /// As of when it was last tracked.
+    pub intent: Intent,
     pub role: Role,
 }
 
@@ -44,7 +46,8 @@ pub struct PhysicalHand {
     pub solved: Option<HandPose>,
     /// Whether it touches any body.
     pub touching: bool,
-    pub held: Option<InstanceId>,
+    /// Seconds for which it keeps what it holds once it is lost.
+    pub tracking_grace: f32,
     pub physics_root: Option<InstanceId>,
     /// The bodies by which Godot's queries see the hand.
     pub query_proxies: std::rc::Rc<[Rid]>,
@@ -67,8 +70,6 @@ pub type HandKey = (Option<InstanceId>, Side);
 
 thread_local! {
     static PRESENT: RefCell<Vec<HandState>> = RefCell::default();
-    static ENGAGED: RefCell<Vec<HandKey>> = RefCell::default();
-    static CARRIED: RefCell<Vec<(HandKey, InstanceId)>> = RefCell::default();
 }
 
 /// Adds the node's entry, or replaces it.
@@ -82,42 +83,11 @@ pub fn publish(state: HandState) {
 }
 
 pub fn withdraw(node: InstanceId) {
+    registry::forget(Grabber::Physical(node));
     PRESENT.with_borrow_mut(|present| present.retain(|entry| entry.node != node));
 }
 
 /// Lends all entries, oldest first. `read` must not run user code.
 pub fn with_all<R>(read: impl FnOnce(&[HandState]) -> R) -> R {
     PRESENT.with_borrow(|present| read(present))
-}
-
-/// Records whether a hand holds a manipulator's target from near, or is within reach of one.
-pub fn set_engaged(hand: HandKey, engaged: bool) {
-    ENGAGED.with_borrow_mut(|hands| {
-        hands.retain(|other| *other != hand);
-        if engaged {
-            hands.push(hand);
-        }
-    });
-}
-
-pub fn is_engaged(hand: HandKey) -> bool {
-    ENGAGED.with_borrow(|hands| hands.contains(&hand))
-}
-
-/// Records the manipulator's target that a hand or its ray holds or is about to, or that there is
-/// none.
-pub fn set_carried(hand: HandKey, target: Option<InstanceId>) {
-    CARRIED.with_borrow_mut(|carried| {
-        carried.retain(|(other, _)| *other != hand);
-        carried.extend(target.map(|target| (hand, target)));
-    });
-}
-
-/// The `Node3D` that the hand carries through a manipulator. It may have been freed since.
-/// The hand must not collide with it, nor with the bodies below it.
-pub fn carried(hand: HandKey) -> Option<InstanceId> {
-    CARRIED.with_borrow(|carried| {
-        let entry = carried.iter().find(|(other, _)| *other == hand);
-        entry.map(|(_, target)| *target)
-    })
 }

@@ -1,4 +1,4 @@
 //! Who may take what, and who has it.
 
-pub mod claims;
 pub mod hand_state;
+pub mod registry;

@@ -122,6 +122,13 @@ pub struct PhysicsHandSkeleton {
     #[export]
     #[var(set, hint = ENUM, hint_string = "Assisted,Friction,Manual")]
     grab_mode: i64,
+    /// How far from closing fingers a loose body may lie and still be taken under
+    /// [constant GRAB_ASSISTED], in meters. A controller reaches 5 cm more, from its grip pose. 0
+    /// asks for opposing contacts.
+    #[export(range = (0.0, 0.1, 0.001, or_greater, suffix = "m"))]
+    #[var(set)]
+    #[init(val = HandSettings::default().grab_reach)]
+    grab_reach: f32,
     /// The player's [RigidBody3D] or [CharacterBody3D]. It receives the hands' reaction, so that
     /// the player can climb and push off. Neither hands nor held bodies collide with it.
     #[export]
@@ -203,8 +210,9 @@ impl PhysicsHandSkeleton {
     #[constant]
     const PRESET_KINEMATIC: i64 = 2;
 
-    /// A grasp is recognized and held by a joint. Bodies in the group `tangible_no_grab` are
-    /// skipped, and static ones are taken only when there is a [member physics_root].
+    /// A hand that closes at a body takes it, from up to [member grab_reach], and holds it rigidly.
+    /// Bodies in the group `tangible_no_grab` are skipped. Static ones are taken only by fingers
+    /// that close on them, and only when there is a [member physics_root].
     #[constant]
     const GRAB_ASSISTED: i64 = 0;
     /// Only the fingers' friction holds a body.
@@ -377,6 +385,11 @@ impl PhysicsHandSkeleton {
     }
 
     #[func]
+    fn set_grab_reach(&mut self, value: f32) {
+        store(&mut self.grab_reach, between(0.0, 1.0)(value), "grab_reach");
+    }
+
+    #[func]
     fn set_physics_root(&mut self, value: Option<Gd<Node3D>>) {
         self.physics_root.set(value);
         bone::refresh_editor(&mut self.base_mut(), true);
@@ -452,6 +465,7 @@ impl PhysicsHandSkeleton {
                 strength: self.strength,
                 climb_strength: self.climb_strength,
                 grab_mode: GRAB_MODES[self.grab_mode as usize],
+                grab_reach: self.grab_reach,
                 tracking_grace: self.tracking_grace,
                 stuck_distance: self.stuck_distance,
             },

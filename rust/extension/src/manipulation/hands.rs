@@ -1,24 +1,21 @@
-//! Turns the player's hands and rays into hovers and grabs.
+//! Shows the player's hands and rays to the grab logic, and carries out its commands.
 
 use glam::Vec3;
+use godot::classes::RigidBody3D;
 use godot::prelude::*;
-use tangible_hand::gesture::{ClosingDetector, GraspDetector, PinchDetector};
-use tangible_hand::{HandPose, Joint, Pose};
+use tangible_hand::gesture::Intent;
+use tangible_hand::{Joint, Pose};
+use tangible_interaction::grab::{Command, ManipulatorGrabber, Route, Senses, Target};
 use tangible_interaction::manipulation::Pointer;
+use tangible_solver::HandSettings;
 
 use super::alive;
-use super::approach::{Advance, Approach};
 use super::manipulator::GenericManipulator;
-use super::reach::{GrabPoints, Sensor};
+use super::sensor::{GrabPoints, Sensor};
 use super::system::running;
-use crate::grab::claims::{self, Reach};
 use crate::grab::hand_state::{self, HandKey, HandState, Ray, Role};
-use tangible_hand::gesture::Buttons;
+use crate::grab::registry::{self, Grabber, Reach};
 
-/// Seconds after closing in which a hand still takes what it meets. A fist takes nothing.
-const CATCH_TIME: f32 = 0.15;
-/// A trigger or grip closes the hand above the first value, and opens it below the second.
-const BUTTON_LEVELS: (f32, f32) = (0.6, 0.4);
 /// Ticks until the hands look again for what may have come to them. All look in the same tick,
 /// since Godot answers a second query much faster than the first.
 const SURVEY_TICKS: u8 = 6;
@@ -29,33 +26,34 @@ struct View {
     space: Option<Rid>,
     world_scale: f32,
     play_space: Pose,
-    /// The tracked wrist, and where that hand takes hold.
-    tracked: Option<(Pose, GrabPoints)>,
+    /// The tracked wrist, where that hand takes hold, and what it means.
+    tracked: Option<(Pose, GrabPoints, Intent)>,
     solved: Option<GrabPoints>,
-    controller: Option<Buttons>,
-    /// Whether its physics hand holds a body.
-    full: bool,
-    touching: bool,
+    /// That of its physics hand.
+    tracking_grace: Option<f32>,
+    is_full: bool,
+    is_touching: bool,
     ray: Option<Ray>,
 }
 
 impl View {
-    /// Also lends the whole tracked hand, which is too large to copy on every tick.
-    fn of(key: HandKey, present: &[HandState]) -> (Self, Option<&HandPose>) {
-        let (mut view, mut tracked) = (Self::default(), None);
+    fn of(key: HandKey, present: &[HandState]) -> Self {
+        let mut view = Self::default();
         for entry in present.iter().filter(|e| (e.origin, e.side) == key) {
-            if tracked.is_none() {
+            if view.tracked.is_none() {
                 view.space = Some(entry.space);
                 view.world_scale = entry.world_scale;
                 view.play_space = entry.play_space;
-                tracked = entry.tracked.as_ref();
-                view.controller = entry.controller;
+                let tracked = entry.tracked.as_ref();
+                view.tracked =
+                    tracked.map(|hand| (hand[Joint::Wrist], GrabPoints::of(hand), entry.intent));
             }
             match &entry.role {
                 Role::Physical(hand) => {
                     view.solved = view.solved.or(hand.solved.as_ref().map(GrabPoints::of));
-                    view.full |= hand.held.is_some();
-                    view.touching |= hand.touching;
+                    view.tracking_grace = Some(hand.tracking_grace);
+                    view.is_full |= registry::is_full(entry.node);
+                    view.is_touching |= hand.touching;
                 }
                 Role::Ray(ray) if view.ray.as_ref().is_none_or(|r| r.object.is_none()) => {
                     view.ray = Some(ray.clone());
@@ -63,210 +61,186 @@ impl View {
                 Role::Ray(_) => {}
             }
         }
-        view.tracked = tracked.map(|hand| (hand[Joint::Wrist], GrabPoints::of(hand)));
-        (view, tracked)
+        view
     }
 
-    /// None once the hand can no longer hold in that way.
-    fn pointer(&self, style: Style) -> Option<Pointer> {
-        let wrist = self.tracked.map(|(wrist, _)| wrist);
-        match style {
-            Style::Near { in_wrist } => {
-                let grab_point = Pose::from_translation(in_wrist * self.world_scale);
-                Some((wrist? * grab_point).into())
-            }
-            Style::Far { by_wrist } => {
-                let ray = self.ray.as_ref().filter(|ray| ray.pressed)?;
-                Some(Pointer {
+    fn senses(&self) -> Senses<'_> {
+        let grace = self
+            .tracking_grace
+            .unwrap_or(HandSettings::default().tracking_grace);
+        Senses {
+            intent: self.tracked.as_ref().map(|(.., intent)| intent),
+            // A hand whose nodes are gone will not come back.
+            tracking_grace: self.space.map_or(0.0, |_| grace),
+            is_pressing: self.ray.as_ref().is_some_and(|ray| ray.pressed),
+            is_full: self.is_full,
+            is_touching: self.is_touching,
+        }
+    }
+
+    /// `grab_point` is in the wrist's frame, in meters. Without one, the ray holds.
+    fn pointer(&self, grab_point: Option<Vec3>) -> Option<Pointer> {
+        let (wrist, ..) = self.tracked.as_ref()?;
+        Some(match grab_point {
+            Some(point) => (*wrist * Pose::from_translation(point * self.world_scale)).into(),
+            None => {
+                let ray = self.ray.as_ref()?;
+                Pointer {
                     pose: ray.pose,
-                    wrist: if by_wrist { wrist? } else { ray.pose }.rotation,
+                    wrist: wrist.rotation,
                     pivot: Some(ray.pivot),
-                })
+                }
             }
-        }
+        })
     }
 }
 
-#[derive(Clone, Copy)]
-enum Style {
-    /// The grab point, in meters, rides on the wrist: fingertips jitter, and part before release.
-    Near { in_wrist: Vec3 },
-    /// A ray that is aimed by nodes has no wrist.
-    Far { by_wrist: bool },
+fn moved(pointer: Pointer, by: Pose) -> Pointer {
+    Pointer {
+        pose: by * pointer.pose,
+        wrist: by.rotation * pointer.wrist,
+        pivot: pointer.pivot.map(|pivot| by * pivot),
+    }
 }
 
-#[derive(Default)]
-struct Fingers {
-    pinch: PinchDetector,
-    grasp: GraspDetector,
-    motion: ClosingDetector,
-    closed: bool,
-    closing: bool,
+/// What a manipulator moves.
+fn target_of(manipulator: InstanceId) -> Option<InstanceId> {
+    alive::<GenericManipulator>(manipulator)?.bind().claimed
 }
 
-impl Fingers {
-    fn update(&mut self, view: &View, tracked: Option<&HandPose>, delta: f32) {
-        self.closing = tracked.is_some_and(|hand| self.motion.update(hand, delta));
-        match (tracked, view.controller) {
-            (None, _) => *self = Self::default(),
-            (_, Some(buttons)) => {
-                let (close, open) = BUTTON_LEVELS;
-                let level = if self.closed { open } else { close };
-                self.closed = buttons.trigger.max(buttons.grip) > level;
-            }
-            (Some(hand), None) => {
-                let pinching = self.pinch.update(hand, view.world_scale, delta);
-                self.closed = self.grasp.update(hand, delta) || pinching;
-            }
-        }
-    }
-
-    fn grab_point(&self, points: GrabPoints, controller: Option<Buttons>) -> Vec3 {
-        let pinches = controller.map_or(self.pinch.is_pinching(), |b| b.trigger > b.grip);
-        if pinches { points.pinch } else { points.grasp }
-    }
+fn loose_body_of(manipulator: InstanceId) -> Option<Gd<RigidBody3D>> {
+    alive::<RigidBody3D>(target_of(manipulator)?).filter(|body| !body.is_freeze_enabled())
 }
 
 struct Hand {
     key: HandKey,
     pointer: i64,
-    fingers: Fingers,
-    /// What is left of [`CATCH_TIME`].
-    catch_time: f32,
-    was_pressed: bool,
+    /// Its targets are manipulators.
+    grabber: ManipulatorGrabber<InstanceId>,
     sensor: Sensor,
-    /// The manipulator under the hand or its ray.
-    hovered: Option<InstanceId>,
-    /// How the hand holds that manipulator.
-    hold: Option<Style>,
-    approach: Approach,
+    was_closed: bool,
+    /// Of a near grab. It rides on the wrist: fingertips jitter, and part before release.
+    grab_point: Option<Vec3>,
+    /// In play space, where it stays through a gap in tracking.
+    last_pointer: Option<Pointer>,
 }
 
 impl Hand {
-    fn observe(&mut self, present: &[HandState], delta: f32) -> View {
-        let (view, tracked) = View::of(self.key, present);
-        let was_closed = self.fingers.closed;
-        self.fingers.update(&view, tracked, delta);
-        if !self.fingers.closed {
-            self.catch_time = CATCH_TIME;
-        } else if !was_closed {
-            self.sensor.look_again();
-        }
-        view
-    }
-
     /// Runs user code.
     fn update(&mut self, view: &View, delta: f32) {
-        let pressed = view.ray.as_ref().is_some_and(|ray| ray.pressed);
-        let presses = !std::mem::replace(&mut self.was_pressed, pressed) && pressed;
-
-        let was_idle = self.hovered.is_none();
-        if was_idle || !self.carry(view) {
-            self.seek(view, presses, delta);
+        let (senses, before) = (view.senses(), self.grabber.state().target());
+        let is_closed = senses.intent.is_some_and(Intent::is_closed);
+        if !std::mem::replace(&mut self.was_closed, is_closed) && is_closed {
+            self.sensor.look_again();
         }
-        if was_idle && self.hovered.is_none() {
-            return;
+        let keeps_hold = self.grabber.keeps_hold(&senses, delta);
+        if self.carry(view, keeps_hold).is_none() {
+            self.seek(view, delta);
         }
-        let holder = self
-            .hold
-            .and(self.hovered)
-            .and_then(alive::<GenericManipulator>);
-        let held = holder.and_then(|holder| holder.bind().claimed);
-        hand_state::set_carried(self.key, held.or(self.approach.wanted));
+        let state = self.grabber.state();
+        if before.or(state.target()).is_some() {
+            let reach = if self.grabber.is_near() {
+                Reach::Near
+            } else {
+                Reach::Far
+            };
+            registry::record(
+                Grabber::Manipulating(self.key),
+                state.renamed(target_of),
+                reach,
+            );
+        }
     }
 
-    fn anticipate(&mut self, view: &View, near: Option<InstanceId>, delta: f32) {
-        let manipulator = near.filter(|_| view.solved.is_some());
-        let manipulator = manipulator.and_then(alive::<GenericManipulator>);
-        let advance = Advance {
-            target: manipulator.and_then(|manipulator| manipulator.bind().claimed),
-            closing: self.fingers.closing,
-            touching: view.touching,
-            world_scale: view.world_scale,
+    /// Moves the hand's grab, or ends it and returns None.
+    fn carry(&mut self, view: &View, keeps_hold: bool) -> Option<()> {
+        let mut holder = alive::<GenericManipulator>(self.grabber.state().held()?)?;
+        let pointer = match view.tracked {
+            Some(_) => view.pointer(self.grab_point),
+            None => self.last_pointer.map(|last| moved(last, view.play_space)),
         };
-        self.approach.update(&advance, delta);
-    }
-
-    /// Moves or ends the hand's grab, and returns whether it lasts.
-    fn carry(&mut self, view: &View) -> bool {
-        let holder = self.hovered.and_then(alive::<GenericManipulator>);
-        let (Some(style), Some(mut holder)) = (self.hold.take(), holder) else {
-            return false;
+        let Some(pointer) = pointer.filter(|_| keeps_hold && holder.bind().holds(self.pointer))
+        else {
+            GenericManipulator::end_grab(holder, self.pointer);
+            return None;
         };
-        let opened = matches!(style, Style::Near { .. }) && !self.fingers.closed;
-        match view.pointer(style).filter(|_| !opened) {
-            Some(pointer) if holder.bind().holds(self.pointer) => {
-                let mut holder = holder.bind_mut();
-                holder.follow_player(self.key.0, view.play_space);
-                holder.move_pointer(self.pointer, pointer);
-                self.hold = Some(style);
-            }
-            _ => GenericManipulator::end_grab(holder, self.pointer),
-        }
-        self.hold.is_some()
+        self.last_pointer = Some(moved(pointer, view.play_space.inverse()));
+        let mut holder = holder.bind_mut();
+        holder.follow_player(self.key.0, view.play_space);
+        holder.move_pointer(self.pointer, pointer);
+        Some(())
     }
 
-    fn seek(&mut self, view: &View, presses: bool, delta: f32) {
-        // A hand that closed elsewhere is busy, perhaps with a ray that must not stand down.
-        let free = view.tracked.filter(|_| !view.full && self.catch_time > 0.0);
-        let near = free.zip(view.space).and_then(|((_, points), space)| {
-            (self.sensor).find(space, view.world_scale, points, view.solved)
+    fn seek(&mut self, view: &View, delta: f32) {
+        let (senses, before) = (view.senses(), self.grabber.state().target());
+        let free = view
+            .tracked
+            .as_ref()
+            .filter(|_| self.grabber.is_free(&senses));
+        let near = free.zip(view.space).and_then(|((_, points, _), space)| {
+            (self.sensor).find(space, view.world_scale, *points, view.solved)
         });
-        let near = near.filter(|&id| running(id).is_some());
+        let near = near.filter(|&id| running(id).is_some()).map(|id| {
+            let body = view.solved.and_then(|_| loose_body_of(id));
+            let speed = body.map(|body| body.get_linear_velocity().length() / view.world_scale);
+            Target { id, speed }
+        });
         let aimed_at = view.ray.as_ref().and_then(|ray| ray.object);
-        let far = aimed_at.and_then(|(body, _)| claims::owner(&alive(body)?, Reach::Far));
+        let far = aimed_at.and_then(|(body, _)| registry::owner(&alive(body)?, Reach::Far));
+        let command = self.grabber.seek(
+            &senses,
+            near,
+            far.filter(|&id| running(id).is_some()),
+            delta,
+        );
 
-        let over = near.or(far.filter(|&id| running(id).is_some()));
-        // A hand that is over nothing, and was not before, has nothing to tell.
-        if over.or(self.hovered).is_some() {
-            hand_state::set_engaged(self.key, near.is_some());
-            self.anticipate(view, near, delta);
-            self.hover(over);
-        }
-
-        if let (Some((wrist, points)), Some(_)) = (free, near) {
-            // A refused hand keeps trying, and so takes over when the other lets go.
-            if self.fingers.closed {
-                let point = self.fingers.grab_point(points, view.controller);
-                let in_wrist = wrist.inverse_transform_point(point) / view.world_scale;
-                self.grab(view, Style::Near { in_wrist }, None);
-            }
-            return;
-        }
-        if self.fingers.closed {
-            self.catch_time -= delta;
-        }
-        if presses && let Some((_, hit)) = aimed_at {
-            let by_wrist = view.tracked.is_some();
-            self.grab(view, Style::Far { by_wrist }, Some(hit));
-        }
-    }
-
-    fn hover(&mut self, over: Option<InstanceId>) {
-        let left = std::mem::replace(&mut self.hovered, over).filter(|&id| Some(id) != over);
-        for (id, hovers) in [(left, false), (over, true)] {
+        let over = self.grabber.state().target();
+        for (id, hovers) in [(before.filter(|_| before != over), false), (over, true)] {
             if let Some(mut manipulator) = id.and_then(alive) {
                 GenericManipulator::set_hovering(&mut manipulator, self.pointer, hovers);
             }
         }
+        match command {
+            Some(Command::Grab(id, route)) => {
+                self.grab(view, id, route);
+            }
+            Some(Command::Steady(id)) => {
+                if let Some(mut body) = loose_body_of(id) {
+                    body.set_linear_velocity(Vector3::ZERO);
+                    body.set_angular_velocity(Vector3::ZERO);
+                }
+            }
+            None => {}
+        }
     }
 
-    fn grab(&mut self, view: &View, style: Style, hit: Option<Vec3>) {
-        if let Some(mut manipulator) = self.hovered.and_then(running)
-            && let Some(pointer) = view.pointer(style)
-            && GenericManipulator::grab(&mut manipulator, self.pointer, pointer, hit)
-        {
-            self.hold = Some(style);
-            self.catch_time = 0.0;
-            self.approach = Approach::default();
+    fn grab(&mut self, view: &View, id: InstanceId, route: Route) -> Option<()> {
+        let (wrist, points, intent) = view.tracked.as_ref()?;
+        let point = if intent.is_pinching() {
+            points.pinch
+        } else {
+            points.grasp
+        };
+        let (grab_point, hit) = match route {
+            Route::Far => (None, Some(view.ray.as_ref()?.object?.1)),
+            _ => (
+                Some(wrist.inverse_transform_point(point) / view.world_scale),
+                None,
+            ),
+        };
+        let pointer = view.pointer(grab_point)?;
+        if GenericManipulator::grab(&mut running(id)?, self.pointer, pointer, hit) {
+            self.grabber.hold(id, route);
+            self.grab_point = grab_point;
+            self.last_pointer = Some(moved(pointer, view.play_space.inverse()));
         }
+        Some(())
     }
 }
 
 impl Drop for Hand {
     fn drop(&mut self) {
-        hand_state::set_engaged(self.key, false);
-        hand_state::set_carried(self.key, None);
+        registry::forget(Grabber::Manipulating(self.key));
     }
 }
 
@@ -285,7 +259,7 @@ impl Hands {
         }
         self.all.retain_mut(|hand| {
             // A hand whose nodes are gone gets one empty view, in which it lets go.
-            let view = hand_state::with_all(|present| hand.observe(present, delta));
+            let view = hand_state::with_all(|present| View::of(hand.key, present));
             hand.update(&view, delta);
             view.space.is_some()
         });
@@ -311,13 +285,11 @@ impl Hands {
         self.all.push(Hand {
             key,
             pointer,
-            fingers: Fingers::default(),
-            catch_time: CATCH_TIME,
-            was_pressed: false,
+            grabber: ManipulatorGrabber::default(),
             sensor: Sensor::default(),
-            hovered: None,
-            hold: None,
-            approach: Approach::default(),
+            was_closed: false,
+            grab_point: None,
+            last_pointer: None,
         });
     }
 }

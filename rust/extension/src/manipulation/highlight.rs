@@ -8,7 +8,7 @@ use godot::prelude::*;
 use super::events::{self, Event};
 use super::manipulator::GenericManipulator;
 use super::{alive, subtree};
-use crate::grab::claims::{self, Reach};
+use crate::grab::registry::{self, Reach};
 
 /// Labels, sprites and particles are left out: an overlay would fill their quads.
 const SOLID_CLASSES: [&str; 3] = ["MeshInstance3D", "MultiMeshInstance3D", "CSGShape3D"];
@@ -43,7 +43,7 @@ pub struct Highlight(Vec<Overlay>);
 
 impl Highlight {
     fn show(&mut self, target: &Gd<Node>, material: &Gd<Material>) {
-        let owners = |node: &Gd<Node>| [Reach::Near, Reach::Far].map(|r| claims::owner(node, r));
+        let owners = |node: &Gd<Node>| [Reach::Near, Reach::Far].map(|r| registry::owner(node, r));
         let ours = owners(target);
         for node in subtree(target, |node| owners(node) == ours) {
             if SOLID_CLASSES.iter().any(|&class| node.is_class(class))

@@ -1,6 +1,5 @@
 //! `GenericManipulator` and its constraints.
 
-mod approach;
 mod body;
 mod constraint;
 mod events;
@@ -10,8 +9,8 @@ mod highlight;
 mod manipulator;
 mod node_list;
 mod picker;
-mod reach;
 mod resize;
+mod sensor;
 mod session;
 mod system;
 mod target;

@@ -5,12 +5,12 @@ use godot::prelude::*;
 use tangible_hand::Pose;
 use tangible_interaction::manipulation::{Manipulation, Placement, Pointer, Proposal};
 
+use super::alive;
 use super::constraint::{self, Bindings, script};
 use super::events::{self, Event};
 use super::manipulator::GenericManipulator;
 use super::target::{HeldTarget, Write};
-use super::{alive, system};
-use crate::grab::hand_state::{self, Role};
+use crate::grab::registry::{self, is_held_physically};
 use crate::report::describe;
 
 pub struct Session {
@@ -118,7 +118,7 @@ impl GenericManipulator {
             });
             return None;
         };
-        system::activate(self.base().instance_id(), target.id).then(|| {
+        registry::begin_driving(self.base().instance_id(), target.id).then(|| {
             Box::new(Session {
                 target,
                 manipulation: Manipulation::new(placement),
@@ -171,7 +171,7 @@ impl GenericManipulator {
             _ => {}
         }
         if session.manipulation.grabs().len() == 0 {
-            system::deactivate(self.base().instance_id());
+            registry::end_driving(self.base().instance_id());
         } else {
             self.session = Some(session);
         }
@@ -193,14 +193,4 @@ impl GenericManipulator {
         let placement = session.manipulation.advance(goal, &settings, delta);
         (session.target).follow(placement, &mut self.size, settings.world_scale, delta)
     }
-}
-
-fn is_held_physically(target: &Gd<Node3D>) -> bool {
-    hand_state::with_all(|present| {
-        let mut held = present.iter().filter_map(|entry| match &entry.role {
-            Role::Physical(hand) => alive::<Node3D>(hand.held?),
-            Role::Ray(_) => None,
-        });
-        held.any(|body| body == *target || target.is_ancestor_of(&body))
-    })
 }

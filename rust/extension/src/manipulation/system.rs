@@ -10,16 +10,14 @@ use godot::prelude::*;
 use super::hands::Hands;
 use super::manipulator::GenericManipulator;
 use super::{alive, events, highlight, warnings};
-use crate::grab::claims::{self, Claim};
 use crate::grab::hand_state;
+use crate::grab::registry::{self, Claim};
 use crate::schedule::{self, Phase};
 
 #[derive(Default)]
 struct System {
     /// How many manipulators are in the tree.
     members: usize,
-    /// Those that are held, each with its target, oldest first.
-    active: Vec<(InstanceId, InstanceId)>,
     /// Those whose claim is new to the hands.
     newcomers: BTreeSet<InstanceId>,
     hands: Hands,
@@ -62,19 +60,6 @@ fn withdraw(id: InstanceId) {
     events::flush(&mut manipulator);
 }
 
-/// Returns false if another manipulator is moving `target`.
-pub fn activate(manipulator: InstanceId, target: InstanceId) -> bool {
-    SYSTEM.with_borrow_mut(|system| {
-        let free = system.active.iter().all(|&(_, other)| other != target);
-        system.active.extend(free.then_some((manipulator, target)));
-        free
-    })
-}
-
-pub fn deactivate(manipulator: InstanceId) {
-    SYSTEM.with_borrow_mut(|system| system.active.retain(|&(id, _)| id != manipulator));
-}
-
 impl GenericManipulator {
     /// Brings the claim, the grabs and the highlight into line with the properties.
     pub(super) fn settle(&mut self) {
@@ -91,7 +76,7 @@ impl GenericManipulator {
             });
         }
         if let Some(old) = old {
-            claims::withdraw(old, id);
+            registry::withdraw_claim(old, id);
         }
         if let Some(target) = target {
             let claim = Claim {
@@ -99,7 +84,7 @@ impl GenericManipulator {
                 near: self.allows(false),
                 far: self.allows(true),
             };
-            claims::stake(target, claim);
+            registry::stake(target, claim);
         }
         self.keep_grabs(|_| true);
         self.refresh_highlight();
@@ -121,7 +106,7 @@ fn tick(delta: f32) -> bool {
     }
     hands.update(delta);
 
-    for (id, _) in SYSTEM.with_borrow(|system| system.active.clone()) {
+    for id in registry::driving() {
         if let Some(mut manipulator) = running(id) {
             GenericManipulator::step(&mut manipulator, delta);
         }

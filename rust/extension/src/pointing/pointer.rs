@@ -195,7 +195,7 @@ impl Pointer {
             world_scale: player.space.world_scale,
             play_space: player.space.pose,
             tracked: reading.map(|reading| reading.hand),
-            controller: reading.and_then(|reading| reading.controller),
+            intent: self.reader.intent,
             role: Role::Ray(Ray {
                 pose: self.status.aim.pose(wrist.unwrap_or_default()),
                 pivot: self.status.aim.pivot,

@@ -4,16 +4,16 @@ use std::rc::Rc;
 
 use glam::Vec3;
 use godot::prelude::*;
-use tangible_hand::gesture::pinch_strength;
+use tangible_hand::gesture::{Intent, pinch_strength};
 use tangible_hand::{HandPose, Joint, Pose, Side};
 use tangible_interaction::pointing::{Aim, Fingertip, Selection, Selector, Stabilizer, Stance};
 
 use super::raycaster::Settings;
 use crate::convert::{self, ToGlam};
 use crate::grab::hand_state::{self, Role};
+use crate::grab::registry;
 use crate::report::{self, WarnOnce};
 use crate::tracking::{HandInput, HandSample, PlaySpace, find_origin};
-use tangible_hand::gesture::Buttons;
 
 /// Who the hand belongs to, whether it is tracked or not.
 pub struct Player {
@@ -40,7 +40,7 @@ impl Player {
             physics_root: settings.physics_root.clone(),
             physics_hand: settings.hand,
             query_proxies: None,
-            busy: hand_state::is_engaged(key),
+            busy: registry::is_at_manipulator(key),
             solved_tip: None,
         };
         hand_state::with_all(|all| {
@@ -59,7 +59,7 @@ impl Player {
             player.physics_hand = Some(id);
             player.physics_root = player.physics_root.take().or_else(root);
             player.query_proxies = Some(hand.query_proxies.clone());
-            player.busy |= hand.touching || hand.held.is_some();
+            player.busy |= hand.touching || registry::is_full(id);
             player.solved_tip = hand.solved.as_ref().map(tip);
         });
         player
@@ -69,7 +69,6 @@ impl Player {
 /// A tracked hand, in world space.
 pub struct Reading {
     pub hand: HandPose,
-    pub controller: Option<Buttons>,
     pub aim: Aim,
     /// The same ray in play space.
     pub play_aim: Aim,
@@ -94,6 +93,7 @@ pub struct Reader {
     input: HandInput,
     source: Option<Device>,
     stabilizer: Stabilizer,
+    pub intent: Intent,
     selector: Selector,
     headless: WarnOnce,
 }
@@ -121,7 +121,7 @@ impl Reader {
         });
         let fresh = self.source != previous;
         if fresh {
-            (self.stabilizer, self.selector) = Default::default();
+            (self.stabilizer, self.intent, self.selector) = Default::default();
         }
 
         let space = &player.space;
@@ -129,21 +129,19 @@ impl Reader {
         let play_head = head.map(|head| space.in_play_space(&head));
         let play_aim = self.aim(settings, player, &sample, play_head);
         let hand = sample.pose.transformed(&space.pose, space.world_scale);
-        let (selection, squeeze) = match sample.controller {
-            Some(buttons) => (self.selector.trigger(buttons.trigger), buttons.trigger),
-            None => {
-                let eyes = play_head.map(|head| head.translation);
-                let selection = self.selector.pinch(&sample.pose, eyes, delta);
-                (selection, pinch_strength(&sample.pose, 1.0))
-            }
-        };
+        self.intent.update(&sample.reading(), delta);
+        let eyes = play_head.map(|head| head.translation);
+        let selection = self.selector.update(&self.intent, &sample.pose, eyes);
+        let squeeze = sample.controller.map_or_else(
+            || pinch_strength(&sample.pose, 1.0),
+            |buttons| buttons.trigger,
+        );
         let index_point = position_of(settings.index_point.as_ref());
         // The reference frame moves play space, but the floor stays with the origin.
         let floor = pose_of(player.origin.as_ref()).unwrap_or(space.pose);
         let above_feet = head.unwrap_or(hand[Joint::Wrist]).translation;
         let up = floor.rotation * Vec3::Y;
         Some(Reading {
-            controller: sample.controller,
             aim: play_aim.transformed(&space.pose, space.world_scale),
             play_aim,
             selection,

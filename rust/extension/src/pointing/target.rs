@@ -3,7 +3,7 @@
 use godot::classes::CollisionObject3D;
 use godot::prelude::*;
 
-use crate::grab::claims::{self, Reach};
+use crate::grab::registry::{self, Reach};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Target {
@@ -52,7 +52,7 @@ impl Picking {
     /// Whether pointing at `body` would have any effect.
     pub fn responds(&self, body: &Gd<Node3D>) -> bool {
         body.is_visible_in_tree()
-            && (claims::owner(&body.clone().upcast(), Reach::Far).is_some() || self.listens(body))
+            && (registry::owner(&body.clone().upcast(), Reach::Far).is_some() || self.listens(body))
     }
 
     fn listens(&self, body: &Gd<Node3D>) -> bool {

@@ -140,14 +140,20 @@ impl Stage {
     }
 
     pub fn tick(&mut self, dt: f32, reports: &mut Vec<Report>) {
-        // In a pause everything keeps its state, and hands keep what they hold.
-        let Some(first) = self.entries.iter().find_map(Entry::running_node) else {
+        let running = self.entries.iter().find_map(Entry::running_node);
+        let Some(first) =
+            running.or_else(|| self.entries.iter().find_map(|entry| in_tree(&entry.node)))
+        else {
             return;
         };
         let (player, paused) = (
             first.get_global_position().glam(),
             first.get_tree().is_paused(),
         );
+        // In a pause everything keeps its state, and hands keep what they hold.
+        if paused && running.is_none() {
+            return;
+        }
         let tick = Engine::singleton().get_physics_frames();
         if std::mem::replace(&mut self.last_tick, tick) + 1 != tick {
             self.entries
@@ -210,6 +216,7 @@ impl Stage {
                 entry.query_proxies.clear();
                 let (member, surroundings) = entry.lend(&self.mirror, &self.actor_map);
                 reports.push(member.switch_off(&mut self.world, &surroundings));
+                reports.push(member.hide());
             }
         }
     }

@@ -5,7 +5,6 @@ use godot::classes::xr_hand_tracker::{HandJointFlags, HandTrackingSource};
 use godot::classes::{XrControllerTracker, XrHandTracker, XrServer, XrTracker};
 use godot::prelude::*;
 use tangible_hand::controller::ControllerHand;
-use tangible_hand::gesture::Buttons;
 use tangible_hand::input::device::{Device, DeviceSelector, JointSource};
 use tangible_hand::input::emulated::EmulatedButtons;
 use tangible_hand::input::repair::{HandRepair, RawJoint};
@@ -19,6 +18,7 @@ use super::lease::WeakLease;
 use super::published::{engine_joint, is_published};
 use super::{PublishedTracker, standard_tracker_name};
 use crate::convert::ToGlam;
+use tangible_hand::gesture::{Buttons, Reading};
 
 /// Everything is in raw play space, valid and finite.
 #[derive(Clone, Copy, Debug)]
@@ -35,6 +35,16 @@ pub struct HandSample {
 impl AsMut<HandPose> for HandSample {
     fn as_mut(&mut self) -> &mut HandPose {
         &mut self.pose
+    }
+}
+
+impl HandSample {
+    pub fn reading(&self) -> Reading<'_> {
+        Reading {
+            hand: &self.pose,
+            guessed: self.guessed,
+            buttons: self.controller,
+        }
     }
 }
 

@@ -1,11 +1,13 @@
 //! Reads pinches and grasps from the pose of a hand.
 
-mod closing;
+mod closure;
 mod grasp;
 mod intent;
 mod pinch;
+mod stroke;
 
-pub use closing::ClosingDetector;
+pub use closure::{Closure, FINGER_LEVER};
 pub use grasp::{GraspDetector, grasp_point};
-pub use intent::Buttons;
-pub use pinch::{PinchDetector, pinch_point, pinch_strength};
+pub use intent::{Buttons, Intent, Reading};
+pub(crate) use pinch::PinchDetector;
+pub use pinch::{pinch_point, pinch_strength};

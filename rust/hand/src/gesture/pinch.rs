@@ -21,7 +21,7 @@ const FIST_EXTENSION: f32 = 0.55;
 
 /// Turns a stream of poses into a steady pinched or open state.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct PinchDetector {
+pub(crate) struct PinchDetector {
     pinching: bool,
     /// For how many seconds the fingers have contradicted `pinching`.
     contradicted: f32,

@@ -1,5 +1,6 @@
 //! Turns tracker samples, with their gaps and glitches, into a ghost that can be chased.
 
+use super::prediction::Prediction;
 use crate::{HandPose, Joint};
 
 /// A wrist that moves further between two samples did not travel there, in meters.
@@ -8,6 +9,8 @@ const JUMP_DISTANCE: f32 = 0.18;
 const JUMP_SPEED: f32 = 14.0;
 /// Seconds for which a jump must last to be believed.
 const JUMP_PATIENCE: f32 = 0.04;
+/// Seconds for which a ghost coasts.
+const COAST_TIME: f32 = 0.1;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Change {
@@ -16,23 +19,28 @@ pub enum Change {
     TimedOut,
     /// The ghost is somewhere new, and did not travel there.
     Jumped,
+    /// After a gap, likewise.
     Regained,
+    /// After a gap that the ghost coasted through.
+    Bridged,
 }
 
 #[derive(Default)]
 pub struct Continuity {
-    /// In play space, at life size. It stays put while tracking is lost.
+    /// In play space, at life size. It stays put while tracking is lost, once it has coasted.
     pub ghost: Option<HandPose>,
+    /// Whether a moving ghost goes on through the start of a gap, as one that throws must.
+    pub coasts: bool,
+    /// Says that ticks were missed, so that the next step is not taken for speed.
+    pub interrupted: bool,
+    prediction: Option<Prediction>,
     /// Seconds without tracking.
     lost: Option<f32>,
     timed_out: bool,
-    pub interrupted: bool,
     /// Seconds for which samples have been too far from the ghost.
     doubt: f32,
-    /// Seconds since a sample differed from the one before.
-    pub age: f32,
-    /// Seconds since a sample was seen twice while the hand moved: the tracker is slower than physics.
-    pub since_repeat: f32,
+    /// Seconds for which the ghost's single steps are no measure of its speed.
+    uneven_for: f32,
 }
 
 impl Continuity {
@@ -44,14 +52,25 @@ impl Continuity {
         self.timed_out
     }
 
+    /// Whether ticks have lately gone by without a new sample.
+    pub fn is_uneven(&self) -> bool {
+        self.uneven_for > 0.0
+    }
+
     pub fn update(&mut self, sample: Option<&HandPose>, grace: f32, dt: f32) -> Change {
-        let Some(sample) = sample else {
-            return self.miss(grace, dt);
-        };
-        let Some(ghost) = &mut self.ghost else {
-            self.ghost = Some(*sample);
-            (self.since_repeat, self.interrupted) = (f32::MAX, false);
+        self.uneven_for -= dt;
+        let (Some(ghost), Some(prediction)) = (&mut self.ghost, &mut self.prediction) else {
+            (self.ghost, self.prediction) = (sample.copied(), sample.map(Prediction::at_rest));
+            self.interrupted = false;
             return Change::None;
+        };
+        prediction.wait(dt);
+        let is_coasting = self.coasts && prediction.is_moving() && prediction.age() <= COAST_TIME;
+        let Some(sample) = sample else {
+            if is_coasting {
+                *ghost = prediction.coasted();
+            }
+            return self.miss(grace, dt);
         };
         let step = sample
             .position(Joint::Wrist)
@@ -66,24 +85,29 @@ impl Continuity {
                 return Change::None;
             }
         }
-        self.since_repeat = if step > 0.0 && self.age > 0.0 && self.age < 0.06 {
-            0.0
-        } else {
-            self.since_repeat + dt
-        };
-        self.age = if step > 0.0 { 0.0 } else { self.age + dt };
         self.doubt = 0.0;
-        *ghost = *sample;
-        match (was_lost, far || interrupted) {
-            (true, _) => Change::Regained,
-            (false, true) => Change::Jumped,
-            (false, false) => Change::None,
+        if far || interrupted || (was_lost && !is_coasting) {
+            (*ghost, *prediction) = (*sample, Prediction::at_rest(sample));
+            return if was_lost {
+                Change::Regained
+            } else {
+                Change::Jumped
+            };
+        }
+        *ghost = prediction.observe(sample, dt);
+        if prediction.age() == 0.0 && prediction.is_sparse(dt) {
+            self.uneven_for = COAST_TIME;
+        }
+        if was_lost {
+            Change::Bridged
+        } else {
+            Change::None
         }
     }
 
     fn miss(&mut self, grace: f32, dt: f32) -> Change {
         match &mut self.lost {
-            _ if self.ghost.is_none() || self.timed_out => Change::None,
+            _ if self.timed_out => Change::None,
             None => {
                 self.lost = Some(dt);
                 Change::Lost

@@ -8,6 +8,7 @@ pub mod cadence;
 pub mod continuity;
 pub mod device;
 pub mod emulated;
+mod prediction;
 pub mod repair;
 pub mod retime;
 pub mod standby;

@@ -4,7 +4,6 @@ use glam::{Quat, Vec3};
 use rapier3d::prelude::{ImpulseJointHandle, MassProperties, RigidBodyHandle};
 use tangible_hand::Pose;
 
-use super::limbs::Repose;
 use crate::motion::{Twist, angle_about, turn_towards, twist_about};
 use crate::{BoneSettings, Drive, Limit, Link, Move, Shape};
 
@@ -92,7 +91,6 @@ pub(crate) struct Bone {
     /// The rotation in the joint's frame at which friction holds the joint, and that of a tick ago.
     pub stuck_at: Quat,
     pub was_at: Quat,
-    pub repose: Repose,
     pub handles: Option<Handles>,
     /// Multiplies its mass, and its inertia, while it bears a load.
     pub mass_scale: [f32; 2],
@@ -157,7 +155,6 @@ impl Bone {
             velocity: Twist::default(),
             stuck_at: Quat::IDENTITY,
             was_at: Quat::IDENTITY,
-            repose: Repose::default(),
             handles: None,
             mass_scale: [1.0; 2],
             payload: None,
@@ -220,6 +217,27 @@ impl Bone {
     /// Whether anything moves it towards its target's position.
     pub fn is_driven(&self) -> bool {
         self.linear != Channel::Idle
+    }
+
+    /// The nearest rotation that its joint allows. Both are relative to the parent.
+    pub fn nearest_allowed(&self, rotation: Quat) -> Quat {
+        let (link, frame) = (&self.def.settings.link, self.frame.rotation);
+        let pivot = link.pivot().rotation;
+        (frame * link.allow(frame.inverse() * rotation * pivot) * pivot.inverse()).normalize()
+    }
+
+    /// Its rotation in a flat hand, relative to the parent.
+    pub fn open_rotation(&self) -> Quat {
+        self.nearest_allowed(
+            self.frame.rotation * self.def.settings.link.pivot().rotation.inverse(),
+        )
+    }
+
+    /// The same, bent back from the palm by this many radians.
+    pub fn overstretched(&self, angle: f32) -> Quat {
+        let open = self.open_rotation();
+        let backwards = (open * Vec3::Y).cross(Vec3::NEG_Z).normalize_or_zero();
+        self.nearest_allowed(Quat::from_scaled_axis(backwards * angle) * open)
     }
 
     /// `most_turn` is the radians by which the goal may differ from the last one.

@@ -67,6 +67,12 @@ pub struct Actor {
     pub(crate) ignored_actors: Vec<ActorId>,
     /// Bodies that it stops passing in this tick, and may still overlap a little.
     pub(crate) eased: Vec<BodyId>,
+    /// Bodies that all but its first bone pass through, while its fingers close.
+    pub(crate) spared: Vec<BodyId>,
+    /// Whether its fingers meet no friction, so that they slide shut on a table.
+    pub(crate) slides: bool,
+    /// Whether its limbs are put on their goals, which are known to have room.
+    pub(crate) is_posed: bool,
     /// Set when it appears or jumps, so that it looks for such overlaps.
     pub(crate) displaced: bool,
     /// While set it strikes nothing loose, because its motion is not the player's.
@@ -75,8 +81,6 @@ pub struct Actor {
     pub(crate) striking: Vec<BodyId>,
     pub(crate) hold: Option<Hold>,
     pub(crate) contacts: Vec<Contact>,
-    /// Where the first bone was when they were read, in world space.
-    pub(crate) contact_frame: Pose,
     /// Seconds for which it still counts as carrying its root.
     pub(crate) support: f32,
     /// Whether its load is all on things that cannot move, so that it may use `climb_strength`.
@@ -124,12 +128,14 @@ impl Default for Actor {
             ignored_bodies: Vec::new(),
             ignored_actors: Vec::new(),
             eased: Vec::new(),
+            spared: Vec::new(),
+            slides: false,
+            is_posed: false,
             displaced: false,
             harmless: false,
             striking: Vec::new(),
             hold: None,
             contacts: Vec::new(),
-            contact_frame: Pose::IDENTITY,
             support: 0.0,
             anchored: false,
             force: Vec3::ZERO,

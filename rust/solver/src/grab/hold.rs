@@ -47,6 +47,13 @@ impl Hold {
         }
     }
 
+    /// Moves the body in a rigid hold.
+    pub fn set_offset(&mut self, to: Pose) {
+        if let Attachment::Fixed { offset } = &mut self.attachment {
+            *offset = to;
+        }
+    }
+
     /// Opening fingers shake the wrist, which is no part of the throw. So a body that keeps up with
     /// the ghost leaves with the ghost's velocity.
     fn parting_velocity(&self, own: Twist, jerky: bool, scale: f32) -> Twist {
@@ -74,6 +81,8 @@ impl World {
                 .first()
                 .filter(|_| joint)
                 .map(|first| first.pose.inv_mul(&proxy.pose));
+            actor.ignored_bodies.retain(|ignored| *ignored != body);
+            actor.parting.take_if(|(parting, _)| *parting == body);
             actor.hold = Some(Hold {
                 target: Other::Body(body),
                 attachment: match offset {
@@ -168,24 +177,26 @@ impl World {
             let held = body
                 .and_then(|body| body.handle)
                 .filter(|held| first.is_some_and(|first| first.body != *held));
-            let attached = |joint: &ImpulseJointHandle| {
-                self.rapier
-                    .impulse_joints
-                    .get(*joint)
-                    .is_some_and(|joint| Some(joint.body2()) == held)
-            };
-            if hold.joint.as_ref().is_some_and(attached) {
+            let frame = hold
+                .offset()
+                .zip(body)
+                .map(|(offset, body)| body.offset() * offset.inverse());
+            let joint = hold
+                .joint
+                .and_then(|joint| self.rapier.impulse_joints.get_mut(joint, false));
+            if let Some((joint, frame)) =
+                joint.filter(|joint| Some(joint.body2()) == held).zip(frame)
+            {
+                joint.data.local_frame2 = frame;
                 continue;
             }
             if let Some(stale) = hold.joint.take() {
                 self.rapier.remove_impulse_joint(stale);
             }
-            if let (Some(offset), Some(first), Some(held), Some(body)) =
-                (hold.offset(), first, held, body)
-            {
+            if let (Some(local_frame2), Some(first), Some(held)) = (frame, first, held) {
                 let joint = GenericJoint {
                     locked_axes: JointAxesMask::LOCKED_FIXED_AXES,
-                    local_frame2: body.offset() * offset.inverse(),
+                    local_frame2,
                     softness: joint_softness(1.0),
                     ..GenericJoint::default()
                 };

@@ -1,8 +1,38 @@
-//! How a body is attached to an actor.
+//! How a hand takes a body, holds it and lets it go.
+//!
+//! This module measures, and `tangible_interaction::grab` judges.
 
+mod evidence;
 mod friction_anchor;
+mod gap;
 mod hold;
+mod holding;
+mod reach;
+mod settling;
+mod sparing;
+mod taking;
 mod weld;
+mod wrap;
+
+use tangible_interaction::grab::GrabState;
 
 pub(crate) use hold::Hold;
+use holding::Holding;
+use settling::Lift;
 pub(crate) use weld::Weld;
+use wrap::Wrap;
+
+use crate::BodyId;
+
+/// All that a hand remembers about grabbing.
+#[derive(Default)]
+pub(crate) struct Grabber {
+    pub state: GrabState<BodyId>,
+    pub lift: Lift,
+    /// Present in the state `Holding`.
+    holding: Option<Holding>,
+    wrap: Option<Wrap>,
+    was_occupied: bool,
+    /// What it last let go of, and how many seconds ago.
+    left: Option<(BodyId, f32)>,
+}

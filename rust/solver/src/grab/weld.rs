@@ -6,6 +6,7 @@
 use rapier3d::prelude::*;
 use tangible_hand::Pose;
 
+use crate::motion::normalized;
 use crate::world::ProxyBody;
 use crate::{Actor, BodyId, Other, Twist, World};
 
@@ -13,6 +14,22 @@ pub(crate) struct Weld {
     /// The body's pose in the bone's frame.
     pub offset: Pose,
     pub colliders: Vec<ColliderHandle>,
+}
+
+impl Weld {
+    /// The colliders stay, so that their contacts with other bodies keep their history.
+    fn shift(&mut self, offset: Pose, rapier: &mut PhysicsWorld) {
+        if offset == self.offset {
+            return;
+        }
+        let motion = offset * std::mem::replace(&mut self.offset, offset).inverse();
+        for handle in &self.colliders {
+            if let Some(collider) = rapier.colliders.get_mut(*handle) {
+                let place = collider.position_wrt_parent().copied().unwrap_or_default();
+                collider.set_position_wrt_parent(normalized(motion * place));
+            }
+        }
+    }
 }
 
 impl Actor {
@@ -38,11 +55,16 @@ impl World {
                 .actors
                 .values()
                 .find_map(|actor| actor.host_for(*id, body));
-            let welded = body.handle.zip(body.weld.as_ref().map(|weld| weld.offset));
-            if host != welded {
-                body.remove(&mut self.rapier);
-                if let Some((host, offset)) = host {
-                    body.weld_to(host, offset);
+            match (host, &mut body.weld) {
+                (None, None) => {}
+                (Some((host, offset)), Some(weld)) if body.handle == Some(host) => {
+                    weld.shift(offset, &mut self.rapier)
+                }
+                _ => {
+                    body.remove(&mut self.rapier);
+                    if let Some((host, offset)) = host {
+                        body.weld_to(host, offset);
+                    }
                 }
             }
         }

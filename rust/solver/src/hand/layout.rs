@@ -29,7 +29,7 @@ pub struct HandBone {
     pub shape: Option<Shape>,
 }
 
-pub(super) struct Layout {
+pub(crate) struct Layout {
     /// Parents first.
     bones: Vec<Fitting>,
     /// For each joint, the bone that is there or that it rides on.
@@ -97,7 +97,7 @@ const IN_ORDER: [Joint; JOINT_COUNT] = {
 };
 
 /// How many joints beyond its finger's knuckle a joint lies. Negative in the palm.
-pub(super) fn rank(joint: Joint) -> i32 {
+pub(crate) fn rank(joint: Joint) -> i32 {
     joint.finger().map_or(-1, |finger| {
         joint.index() as i32 - finger.knuckle().index() as i32
     })

@@ -1,22 +1,20 @@
 //! A physics hand: an actor that is fitted to a tracked hand, and that grasps.
 
-mod grasp;
-mod holding;
 mod layout;
 mod placing;
 
+use tangible_hand::gesture::{Intent, Reading};
 use tangible_hand::input::continuity::{Change, Continuity};
 use tangible_hand::{HandPose, Joint, Pose, Side};
 
-use grasp::{Closure, Grip};
 pub use layout::HandBone;
 use layout::Layout;
+pub(crate) use layout::rank;
 use placing::Relocation;
 
+use crate::grab::Grabber;
 use crate::{ActorId, BodyId, Contact, ContactChange, ContactTracker, HandSettings, Other, World};
 
-/// Seconds for which a change between hand and controller drops nothing.
-const SETTLING: f32 = 0.75;
 /// Seconds without a touch after which a contact has ended.
 const CONTACT_LINGER: f32 = 0.03;
 /// The kilograms behind a blow: about those of a real hand.
@@ -25,9 +23,7 @@ const STRIKING_MASS: f32 = 0.5;
 /// One tick's input.
 pub struct Tracking<'a> {
     /// In play space, at life size. None while tracking is lost.
-    pub hand: Option<&'a HandPose>,
-    /// The harder-pressed of grip and trigger, from 0 to 1, while a controller poses the hand.
-    pub squeeze: Option<f32>,
+    pub reading: Option<Reading<'a>>,
     /// World space.
     pub play_space: Pose,
     pub world_scale: f32,
@@ -59,26 +55,21 @@ pub struct PhysicsHand {
     pub occupied: bool,
     /// What has happened since the caller last drained this.
     pub events: Vec<HandEvent>,
-    actor: ActorId,
+    pub(crate) actor: ActorId,
     side: Side,
     bones: Vec<HandBone>,
     /// None when it must be built anew.
-    layout: Option<Layout>,
-    continuity: Continuity,
+    pub(crate) layout: Option<Layout>,
+    pub(crate) continuity: Continuity,
+    pub(crate) intent: Intent,
+    pub(crate) grabber: Grabber,
     relocation: Option<Relocation>,
     /// World space.
     ghost: Option<HandPose>,
-    solved: Option<HandPose>,
+    pub(crate) solved: Option<HandPose>,
     jumped: bool,
     contacts: ContactTracker<Other>,
-    grip: Option<Grip>,
-    closure: Closure,
-    opened: Closure,
-    squeeze: Option<f32>,
     /// Timers, in seconds.
-    settling: f32,
-    open_for: f32,
-    untouched_for: f32,
     harmless_for: f32,
     next_search: f32,
 }
@@ -103,13 +94,8 @@ impl PhysicsHand {
             solved: None,
             jumped: false,
             contacts: ContactTracker::new(CONTACT_LINGER),
-            grip: None,
-            closure: Closure::default(),
-            opened: Closure::default(),
-            squeeze: None,
-            settling: 0.0,
-            open_for: 0.0,
-            untouched_for: 0.0,
+            intent: Intent::default(),
+            grabber: Grabber::default(),
             harmless_for: 0.0,
             next_search: 0.0,
         }
@@ -144,6 +130,7 @@ impl PhysicsHand {
         self.events
             .extend(self.contacts.keys().map(HandEvent::ContactEnded));
         self.contacts.end_all();
+        (self.grabber, self.intent) = Default::default();
         (self.solved, self.relocation) = (None, None);
     }
 
@@ -159,6 +146,11 @@ impl PhysicsHand {
 
     pub fn is_tracked(&self) -> bool {
         self.continuity.is_tracked()
+    }
+
+    /// What the fingers meant when they were last tracked.
+    pub fn intent(&self) -> &Intent {
+        &self.intent
     }
 
     /// World space. None until the hand is tracked, and while it is hidden.
@@ -188,12 +180,14 @@ impl PhysicsHand {
     }
 
     pub fn aim(&mut self, world: &mut World, tracking: &Tracking, dt: f32) {
+        self.continuity.coasts = self.held().is_some();
+        let sample = tracking.reading.map(|reading| reading.hand);
         let change = self
             .continuity
-            .update(tracking.hand, self.settings.tracking_grace, dt);
+            .update(sample, self.settings.tracking_grace, dt);
         match change {
             Change::Lost => self.events.push(HandEvent::TrackingLost),
-            Change::Regained => self.events.push(HandEvent::TrackingRegained),
+            Change::Regained | Change::Bridged => self.events.push(HandEvent::TrackingRegained),
             Change::TimedOut => {
                 self.vanish(world);
                 self.events.push(HandEvent::TrackingTimedOut);
@@ -213,7 +207,15 @@ impl PhysicsHand {
             .filter(|known| (known / tracking.world_scale - 1.0).abs() < 1e-4)
             .unwrap_or(tracking.world_scale);
         self.ghost = Some(ghost.transformed(&tracking.play_space, scale));
-        let switched = tracking.hand.is_some() && self.note_input(tracking, &ghost, dt);
+        let switched = tracking.reading.is_some_and(|reading| {
+            self.read(
+                &Reading {
+                    hand: &ghost,
+                    ..reading
+                },
+                dt,
+            )
+        });
 
         let Some(actor) = world.actor_mut(self.actor) else {
             return;
@@ -241,14 +243,15 @@ impl PhysicsHand {
         layout.fit(&ghost, actor, touching.then_some(dt));
         actor.reshape(&layout.capsules);
         let wrist = Pose::from_parts(
-            ghost.position(Joint::Wrist) * scale,
+            ghost.position(Joint::Wrist) * scale
+                + tracking.play_space.rotation.inverse() * self.grabber.lift.0,
             ghost[Joint::Wrist].rotation,
         );
         let teleport = actor.aim(&tracking.play_space, &wrist, &layout.goals, dt);
 
         let Some(solved) = self.solved.as_ref().filter(|_| actor.active) else {
             self.relocation = Some(Relocation::Appear);
-            self.opened = self.closure;
+            self.intent.forget_closing();
             return;
         };
         if rebuilt {
@@ -271,25 +274,17 @@ impl PhysicsHand {
     }
 
     /// Returns whether the input changed between hand and controller.
-    fn note_input(&mut self, tracking: &Tracking, ghost: &HandPose, dt: f32) -> bool {
-        self.closure = Closure::of(ghost);
-        self.opened.remember(&self.closure, dt);
-        let switched = std::mem::replace(&mut self.squeeze, tracking.squeeze).is_some()
-            != tracking.squeeze.is_some();
-        self.settling = if switched {
-            SETTLING
-        } else {
-            (self.settling - dt).max(0.0)
-        };
-        // The fingers take a new pose, which says nothing about the old grasp.
-        if let Some(grip) = self.grip.as_mut().filter(|_| switched) {
-            *grip = Grip::new(grip.body, &self.closure);
-            grip.expect_closed_hand();
+    fn read(&mut self, reading: &Reading, dt: f32) -> bool {
+        let switched = self.intent.buttons().is_some() != reading.buttons.is_some();
+        self.intent.update(reading, dt);
+        if switched {
+            self.note_new_device();
         }
         switched
     }
 
     pub fn finish(&mut self, world: &mut World, dt: f32) {
+        self.report_wrapped_contacts(world);
         let actor = world.actor(self.actor).filter(|actor| actor.active);
         let (Some(actor), Some(layout), Some(ghost)) =
             (actor, &self.layout, &self.continuity.ghost)
@@ -321,8 +316,8 @@ impl PhysicsHand {
 
         if actor.hold.is_none() {
             self.let_go(world, false);
+            self.consider_taking(world, dt);
         }
-        self.consider_grasp(world);
     }
 }
 

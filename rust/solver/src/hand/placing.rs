@@ -40,7 +40,7 @@ impl PhysicsHand {
             actor.displaced |= actor.harmless;
             actor.harmless = self.harmless_for > 0.0;
         }
-        self.consider_release(world, dt);
+        self.hold_on(world, dt);
     }
 
     fn place(&mut self, world: &mut World, refuge: &impl Fn() -> Vec3) -> bool {

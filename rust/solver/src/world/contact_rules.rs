@@ -145,10 +145,12 @@ impl Rules<'_> {
                 };
                 a != b && !passes(first, &b) && !passes(second, &a)
             }
-            (Tag::Actor(actor, _), Tag::Body(body)) | (Tag::Body(body), Tag::Actor(actor, _)) => {
-                self.actors
-                    .get(&actor)?
-                    .meets(body, self.proxies.get(&body)?)
+            (Tag::Actor(actor, capsule), Tag::Body(body))
+            | (Tag::Body(body), Tag::Actor(actor, capsule)) => {
+                let actor = self.actors.get(&actor)?;
+                let is_spared =
+                    actor.spared.contains(&body) && actor.colliders.get(capsule)?.capsule.bone > 0;
+                !is_spared && actor.meets(body, self.proxies.get(&body)?)
             }
             (Tag::Body(a), Tag::Body(b)) => {
                 let (first, second) = (self.proxies.get(&a)?, self.proxies.get(&b)?);
@@ -177,7 +179,7 @@ impl Rules<'_> {
                 let collider = actor.colliders.get(capsule)?;
                 let settings = &actor.bones[collider.capsule.bone].def.settings;
                 Surface {
-                    friction: settings.friction,
+                    friction: settings.friction * f32::from(!actor.slides),
                     bounce: settings.bounce,
 
                     motion: collider.motion,

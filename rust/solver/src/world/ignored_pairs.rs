@@ -7,8 +7,8 @@ use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::parry::query;
 use tangible_hand::Pose;
 
+use super::World;
 use super::placement::DEEP;
-use super::{BodyId, World};
 use crate::Actor;
 
 /// Meters. That is less than a finger's radius, so such an overlap still has a clear way out.
@@ -31,11 +31,6 @@ impl Actor {
 }
 
 impl World {
-    pub(crate) fn is_passing_through(&self, actor: &Actor, id: BodyId) -> bool {
-        let within = |body| actor.is_within(&Pose::IDENTITY, body, DEEP * actor.scale);
-        actor.ignored_bodies.contains(&id) && self.proxies.get(&id).is_some_and(within)
-    }
-
     pub(super) fn update_ignored_pairs(&mut self, dt: f32) {
         for index in 0..self.sweeps.len() {
             let (id, bounds) = self.sweeps[index];

@@ -21,7 +21,7 @@ impl World {
     pub(super) fn read_contacts(&mut self) {
         self.actors
             .values_mut()
-            .for_each(Actor::forget_solved_contacts);
+            .for_each(|actor| actor.contacts.clear());
         for pair in self.rapier.narrow_phase.contact_pairs() {
             let colliders =
                 [pair.collider1, pair.collider2].map(|handle| &self.rapier.colliders[handle]);

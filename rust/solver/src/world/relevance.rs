@@ -6,8 +6,6 @@ use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
 use super::linkage::ties;
 use super::{ActorId, BodyId, ProxyBody, World};
 use crate::Actor;
-use crate::actor::Collider;
-use crate::motion::turn;
 
 /// Seconds for which a body stays in Rapier after it was last needed. Adding one is not free.
 const LINGER: f32 = 0.05;
@@ -18,8 +16,6 @@ const LOOKOUT: f32 = 0.2;
 const FINGER_REACH: f32 = 0.08;
 /// A limb is solved while a body is this many meters beyond its reach.
 const LIMB_MARGIN: f32 = 0.008;
-/// The same for a body that moves as one with the first bone.
-const CARRIED_MARGIN: f32 = 0.002;
 
 impl World {
     /// A point of the actor, and the box in which bodies can matter to it, in world space. Call it
@@ -62,8 +58,6 @@ impl World {
             .iter_mut()
             .filter(|(_, actor)| actor.active && !actor.bones.is_empty());
         for (id, actor) in active {
-            let held = actor.held().and_then(|id| self.proxies.get_key_value(&id));
-            actor.stir_limbs(held.is_some_and(|(id, body)| !body.fresh && actor.meets(*id, body)));
             actor.update_quasi_static(actor.footing_friction(&self.proxies, dt), dt);
             self.sweeps.push((*id, actor.sweep(dt)));
         }
@@ -179,23 +173,22 @@ impl World {
             .proxies
             .iter()
             .filter(|(id, body)| around.intersects(&body.bounds) && actor.meets(**id, body))
+            .filter(|(id, _)| {
+                !actor.spared.contains(id) && !(actor.is_jointed() && actor.held() == Some(**id))
+            })
             .collect();
         let others = self
             .sweeps
             .iter()
             .filter(|(other, bounds)| *other != id && around.intersects(bounds));
-        actor.needed_limbs(|collider, wrapped| {
+        actor.needed_limbs(|collider| {
             // The rest of the actor can be stopped or turned, and push a body this way.
             let margin = LIMB_MARGIN * actor.scale + 0.5 * collider.travel;
             let (center, radius) = collider.reach;
             let ball = Aabb::from_half_extents(center, Vec3::splat(radius + margin));
-            let meets = |(id, body): &(&BodyId, &ProxyBody)| {
-                let carried = actor.is_jointed() && actor.held() == Some(**id);
-                ball.intersects(&body.bounds) && !(wrapped && carried) && {
-                    let range = match carried {
-                        true => CARRIED_MARGIN * actor.scale + 2.0 * actor.own_travel(collider),
-                        false => margin + collider.travel + body.velocity_at(center).length() * dt,
-                    };
+            let meets = |(_, body): &(&BodyId, &ProxyBody)| {
+                ball.intersects(&body.bounds) && {
+                    let range = margin + collider.travel + body.velocity_at(center).length() * dt;
                     let bone = &actor.bones[collider.capsule.bone].pose;
                     collider.with_shape(bone, |pose, shape| body.is_near(pose, shape, range))
                 }
@@ -237,18 +230,6 @@ impl Actor {
     fn reaches_actor(&self, other: &Self) -> bool {
         self.reaches_of()
             .any(|(center, radius)| other.reaches_ball(center, radius))
-    }
-
-    /// The meters that a collider's ends move relative to the first bone, to reach their targets.
-    fn own_travel(&self, collider: &Collider) -> f32 {
-        let (first, bone) = (&self.bones[0], &self.bones[collider.capsule.bone]);
-        let (now, wanted) = (
-            first.pose.inv_mul(&bone.pose),
-            first.target.inv_mul(&bone.target),
-        );
-        let (center, radius) = collider.bounding_ball();
-        (now * center).distance(wanted * center)
-            + turn(now.rotation, wanted.rotation).length() * radius
     }
 
     fn reaches_ball(&self, center: Vec3, radius: f32) -> bool {

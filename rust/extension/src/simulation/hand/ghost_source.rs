@@ -19,6 +19,8 @@ pub struct GhostSource {
     /// That of the hand's own origin.
     pub play_space: PlaySpace,
     pub buttons: Option<Buttons>,
+    /// The fingers, thumb first, whose pose the runtime only guesses.
+    pub guessed: [bool; 5],
     /// None until it has been looked for.
     origin: Option<Option<Gd<XrOrigin3D>>>,
     input: HandInput,
@@ -46,6 +48,7 @@ impl GhostSource {
                 world_scale: 1.0,
             },
             buttons: None,
+            guessed: [false; 5],
             origin: None,
             input,
             retimer: Retimer::default(),
@@ -87,7 +90,7 @@ impl GhostSource {
         let as_node = || node.clone().upcast();
         self.origin.get_or_insert_with(|| find_origin(&as_node()));
         self.locate_play_space();
-        self.buttons = None;
+        (self.buttons, self.guessed) = (None, [false; 5]);
         if let Some(ghost) = &config.ghost {
             return self.read_skeleton(&as_node(), ghost, config.side);
         }
@@ -103,6 +106,7 @@ impl GhostSource {
             self.fault.rearm();
         }
         self.buttons = sample.and_then(|sample| sample.controller);
+        self.guessed = sample.map_or([false; 5], |sample| sample.guessed);
         let frame = Engine::singleton().get_process_frames();
         let frames = frame.saturating_sub(std::mem::replace(&mut self.frame, frame));
         let frame_time = frames as f32 * node.get_process_delta_time() as f32;

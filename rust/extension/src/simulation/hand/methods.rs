@@ -2,7 +2,7 @@
 
 use godot::prelude::*;
 use tangible_hand::{HandPose, Joint, anatomy};
-use tangible_solver::{Actor, World};
+use tangible_solver::{Actor, Other, World};
 
 use super::{Hand, notices};
 use crate::convert::ToEngine;
@@ -45,7 +45,8 @@ impl PhysicsHandSkeleton {
     }
 
     /// Takes hold of [param body], a static one too, whatever the fingers' pose, and lets go of
-    /// any other. Returns false, and changes nothing, if the hand does not touch it.
+    /// any other. Returns false, and changes nothing, if the hand does not touch it. A body that was
+    /// moved in the same tick is held in its new place, and the fingers close on it anew.
     #[func(gd_self)]
     fn grab(this: Gd<Self>, body: Option<Gd<Node3D>>) -> bool {
         let Some(body) = body.filter(Gd::is_instance_valid) else {
@@ -70,6 +71,21 @@ impl PhysicsHandSkeleton {
     fn get_held_body(&self) -> Option<Gd<Node3D>> {
         let held = self.ask(|hand, _, surroundings| hand.held_node(surroundings))??;
         Gd::try_from_instance_id(held).ok()
+    }
+
+    /// The body that the hand would take if it closed now, or null. It is null while the hand holds
+    /// one.
+    #[func]
+    fn get_hovered_body(&self) -> Option<Gd<Node3D>> {
+        let hovered = self.ask(|hand, _, surroundings| {
+            let body = hand
+                .hand
+                .grab_state()
+                .target()
+                .filter(|_| hand.hand.held().is_none());
+            surroundings.node(Other::Body(body?))
+        })??;
+        Gd::try_from_instance_id(hovered).ok()
     }
 
     /// Whether the hand carries or pushes [member physics_root]: it holds, or presses on,

@@ -8,6 +8,7 @@ use std::rc::Rc;
 
 use glam::Vec3;
 use godot::prelude::*;
+use tangible_hand::gesture::Reading;
 use tangible_hand::{HandPose, Side};
 use tangible_solver::{ActorId, HandBone, Other, PhysicsHand, Tracking, World};
 
@@ -16,6 +17,7 @@ use notices::Notices;
 
 use super::{Member, Needs, Report, Surroundings, convert_shape};
 use crate::grab::hand_state::{self, HandState, PhysicalHand, Role};
+use crate::grab::registry::{self, Grabber, Reach};
 use crate::hand::{HandConfig, HandView, PhysicsHandSkeleton, Presenter};
 use crate::tracking::PublishedTracker;
 
@@ -67,6 +69,11 @@ impl Hand {
         if !config.enabled {
             return hand_state::withdraw(self.id);
         }
+        let state = self
+            .hand
+            .grab_state()
+            .renamed(|body| surroundings.node(Other::Body(body)));
+        registry::record(Grabber::Physical(self.id), state, Reach::Near);
         hand_state::publish(HandState {
             node: self.id,
             side: config.side,
@@ -79,11 +86,11 @@ impl Hand {
                 .ghost()
                 .filter(|_| self.hand.is_tracked())
                 .copied(),
-            controller: self.source.buttons,
+            intent: *self.hand.intent(),
             role: Role::Physical(PhysicalHand {
                 solved: self.hand.solved().copied(),
                 touching: self.hand.is_touching(),
-                held: self.held_node(surroundings),
+                tracking_grace: config.settings.tracking_grace,
                 physics_root: config.physics_root.as_ref().map(Gd::instance_id_unchecked),
                 query_proxies: surroundings.query_proxies.clone(),
             }),
@@ -121,11 +128,11 @@ impl Member for Hand {
         if config.enabled {
             let (pose, space) = self.source.read(&node, &config, dt);
             let tracking = Tracking {
-                hand: pose.as_ref(),
-                squeeze: self
-                    .source
-                    .buttons
-                    .map(|buttons| buttons.grip.max(buttons.trigger)),
+                reading: pose.as_ref().map(|hand| Reading {
+                    hand,
+                    guessed: self.source.guessed,
+                    buttons: self.source.buttons,
+                }),
                 play_space: space.pose,
                 world_scale: space.world_scale,
             };
@@ -139,7 +146,12 @@ impl Member for Hand {
                 actor.climber.mode = config.climb_mode;
             }
             needs.collision_layer = config.collision_layer;
-            let carried = hand_state::carried((self.source.origin(), config.side));
+            let key = (self.source.origin(), config.side);
+            // At a manipulator, that is what the player reaches for.
+            if registry::is_at_manipulator(key) {
+                self.hand.settings.grab_reach = 0.0;
+            }
+            let carried = registry::carried(key);
             self.hand.occupied = carried.is_some();
             needs.exceptions.extend(carried);
         } else {

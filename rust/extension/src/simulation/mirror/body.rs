@@ -19,7 +19,7 @@ use super::rig::Rig;
 use super::vehicle::Vehicle;
 use super::{id_of, inertia, joints};
 use crate::convert::{self, ToGlam};
-use crate::grab::claims::{self, Reach};
+use crate::grab::registry::{self, Reach};
 
 /// What seldom changes is read in every tick while a body is in play, and otherwise this often.
 pub const REVIEW_TICKS: u64 = 4;
@@ -455,7 +455,7 @@ impl Body {
         };
         node.is_some_and(|node| {
             !node.is_in_group(conditions.no_grab_group)
-                && claims::owner(&node, Reach::Near).is_none()
+                && registry::owner(&node, Reach::Near).is_none()
         })
     }
 }

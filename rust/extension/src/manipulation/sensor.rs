@@ -13,8 +13,8 @@ use tangible_hand::gesture::{grasp_point, pinch_point};
 use super::manipulator::GenericManipulator;
 use super::{alive, subtree};
 use crate::convert::{ToEngine, ToGlam};
-use crate::grab::claims::{self, Reach};
 use crate::grab::hand_state::{self, Role};
+use crate::grab::registry::{self, Reach};
 use crate::queries::await_shape;
 
 /// Meters from the pinch point and from the grasp point.
@@ -237,7 +237,7 @@ fn query_proxies() -> Vec<Rid> {
 
 fn claimed(result: &VarDictionary, body: Rid) -> Option<Hit> {
     let collider: Gd<Node3D> = field(result, "collider")?;
-    let manipulator = claims::owner(&collider.clone().upcast(), Reach::Near)?;
+    let manipulator = registry::owner(&collider.clone().upcast(), Reach::Near)?;
     let is_area = collider.is_class("Area3D");
     if is_area {
         // An area stands in for a missing body. Beside one, it is a trigger of some other size.

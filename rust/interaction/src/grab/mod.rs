@@ -1,0 +1,11 @@
+//! Decides what a hand takes, and when it lets go. Lengths are in meters at life size.
+
+mod attempt;
+mod manipulator;
+mod release;
+mod state;
+
+pub use attempt::{Attempt, ROLLED_IN, Style};
+pub use manipulator::{Command, ManipulatorGrabber, Senses, Target};
+pub use release::{FingerOnBody, Grasp, Support};
+pub use state::{Candidate, Evidence, GrabState, Route, choose};

@@ -1,0 +1,183 @@
+//! When a hand takes a body.
+
+use rapier3d::parry::bounding_volume::BoundingVolume;
+use tangible_hand::Joint;
+use tangible_interaction::grab::{Attempt, Candidate, Evidence, GrabState, Style, choose};
+
+use super::evidence::Witness;
+use super::gap::PosedBody;
+use super::reach::{Reach, grown_from};
+use crate::world::ProxyBody;
+use crate::{Actor, BodyId, GrabMode, PhysicsHand, World};
+
+/// Faster than this towards a body, in m/s, the hand has not yet arrived. Away from one that it has
+/// just let go of, it is leaving.
+const PASSING_SPEED: f32 = 0.12;
+/// Seconds for which a hand can be leaving.
+const LEAVING_TIME: f32 = 1.0;
+/// Meters. A hand that is this close to a body has arrived, however fast it is.
+const ARRIVED: f32 = 0.004;
+
+/// A body, and the fingers that would hold it.
+type Choice = Candidate<(BodyId, [bool; 5])>;
+
+impl PhysicsHand {
+    /// Takes a body that the hand touches, whatever the fingers' pose.
+    pub fn grab(&mut self, world: &mut World, body: BodyId) -> bool {
+        if self.held() == Some(body) {
+            if world
+                .actor(self.actor)
+                .is_some_and(Actor::holds_by_friction)
+            {
+                world.hold(self.actor, body, true);
+            }
+            return true;
+        }
+        let touches = world.actor(self.actor).is_some_and(|actor| {
+            let passes = actor.ignored_bodies.contains(&body) || actor.spared.contains(&body);
+            let is_on = |proxy| actor.is_nearer_than(ARRIVED, proxy, 0);
+            actor.active
+                && (actor.has_contact_with(body)
+                    || (passes && world.proxies.get(&body).is_some_and(is_on)))
+        });
+        if touches {
+            self.let_go(world, true);
+            self.take_by_script(world, body);
+        }
+        touches
+    }
+
+    /// After the step, for a hand that holds nothing.
+    pub(crate) fn consider_taking(&mut self, world: &mut World, dt: f32) {
+        self.grabber.left = self
+            .grabber
+            .left
+            .map(|(body, age)| (body, age + dt))
+            .filter(|(_, age)| *age < LEAVING_TIME);
+        // Fingers that closed for a manipulator must close anew.
+        if std::mem::replace(&mut self.grabber.was_occupied, self.occupied) && !self.occupied {
+            self.intent.forget_closing();
+        }
+        let seeks =
+            self.settings.grab_mode != GrabMode::Manual && self.is_tracked() && !self.occupied;
+        let attempt = Attempt::of(&self.intent).filter(|_| self.is_assisted());
+        let choice = seeks.then(|| self.choose_body(world, attempt)).flatten();
+        match choice {
+            Some(Candidate {
+                id: (body, fingers),
+                evidence,
+                ..
+            }) if evidence > Evidence::Near => {
+                self.take(world, body, fingers, evidence == Evidence::Reached);
+            }
+            _ => {
+                self.grabber.state =
+                    GrabState::seeking(choice.map(|choice| choice.id.0), attempt.is_some())
+            }
+        }
+    }
+
+    pub(super) fn is_assisted(&self) -> bool {
+        self.settings.grab_mode == GrabMode::Assisted && self.settings.grab_reach > 0.0
+    }
+
+    fn choose_body(&self, world: &World, attempt: Option<Attempt>) -> Option<Choice> {
+        let (actor, layout) = (world.actor(self.actor)?, self.layout.as_ref()?);
+        let surroundings = actor.surroundings(self.settings.grab_reach);
+        let near = world.proxies.iter().filter(|(id, body)| {
+            let takes_fixed = self.settings.grab_mode == GrabMode::Assisted && actor.root.is_some();
+            let is_allowed = body.is_dynamic() || (takes_fixed && actor.has_contact_with(**id));
+            body.grabbable
+                && is_allowed
+                && surroundings.intersects(&body.bounds)
+                && actor.may_touch(**id, body)
+        });
+        let mut near = near.peekable();
+        near.peek()?;
+        let witness = Witness {
+            actor,
+            segments: &layout.segments,
+            solved: self.solved.as_ref()?,
+            intent: &self.intent,
+        };
+        let reach = Reach {
+            actor,
+            hand: grown_from(
+                &actor.bones[0].pose,
+                self.continuity.ghost.as_ref()?,
+                actor.scale,
+            ),
+            lag: self.ghost()?.position(Joint::Wrist) - actor.pose(0).translation,
+            approached: self
+                .grabber
+                .state
+                .target()
+                .filter(|_| matches!(self.grabber.state, GrabState::Approaching(_))),
+            intent: &self.intent,
+            attempt,
+
+            range: self.settings.grab_reach,
+        };
+        let mut candidates: Vec<_> = near
+            .filter_map(|(id, body)| self.weigh(*id, body, &witness, &reach))
+            .collect();
+        loop {
+            let best = choose(candidates.iter().copied())?;
+            let (id, body) = world.proxies.get_key_value(&best.id.0)?;
+            if best.evidence == Evidence::Grasped
+                || reach.is_open_to(world, *id, PosedBody::as_it_lies(body))
+            {
+                return Some(best);
+            }
+            candidates.retain(|candidate| candidate.id.0 != *id);
+        }
+    }
+
+    fn weigh(
+        &self,
+        id: BodyId,
+        proxy: &ProxyBody,
+        witness: &Witness,
+        reach: &Reach,
+    ) -> Option<Choice> {
+        let (actor, body) = (reach.actor, PosedBody::as_it_lies(proxy));
+        let is_assisted = self.is_assisted() && actor.can_lift(proxy);
+        if is_assisted && reach.arrives_closed(id) {
+            return None;
+        }
+        let gap = is_assisted.then(|| reach.gap(body)).flatten();
+        let (speed, nearing) = reach.motion(proxy, gap);
+        let was_held = self.grabber.left.is_some_and(|(left, _)| left == id)
+            && proxy.is_portable(actor.strength);
+        let is_leaving =
+            was_held && !reach.is_controller() && speed > PASSING_SPEED && nearing < PASSING_SPEED;
+        let has_arrived = reach.is_controller()
+            || nearing < PASSING_SPEED
+            || gap.is_some_and(|gap| gap.distance < ARRIVED * actor.scale);
+        let attempt = reach.attempt.filter(|_| gap.is_some());
+
+        let pressing = witness.grasping_fingers(id, body, false);
+        let closing_on = || attempt.and_then(|_| witness.grasping_fingers(id, body, true));
+        // In a crowd, fingers come to lie on either side of things that they only pass through.
+        let is_crowd =
+            actor.spared.len() > 1 && attempt.is_some_and(|attempt| attempt.style == Style::Pinch);
+        let grasped = pressing.or_else(|| (!is_crowd).then(closing_on).flatten());
+        let is_complete = |attempt: Attempt| {
+            reach.is_complete_for(body)
+                || (is_crowd && !attempt.is_moving && closing_on().is_some())
+        };
+        let (evidence, fingers) = match (grasped, attempt) {
+            (Some(fingers), _) if !is_leaving => (Evidence::Grasped, fingers),
+            (_, Some(attempt)) if !is_leaving && has_arrived && is_complete(attempt) => {
+                (Evidence::Reached, attempt.fingers)
+            }
+            _ => (gap.map(|_| Evidence::Near)?, [false; 5]),
+        };
+        Some(Candidate {
+            id: (id, fingers),
+            evidence,
+            is_loose: proxy.is_dynamic(),
+            distance: reach.aiming_error(body),
+        })
+    }
+}
