@@ -127,3 +127,15 @@ func test_physics_runs_at_a_whole_multiple_of_the_displays_rate():
 	for rates in [[72.0, 72], [119.88, 120], [0.0, 120], [60.0, 120], [20.0, 80]]:
 		player._match_refresh_rate(rates[0])
 		assert_eq(Engine.physics_ticks_per_second, rates[1])
+
+
+func test_the_simulators_keys_work_both_sticks():
+	for key in [KEY_O, KEY_I]:
+		for pressed in [true, false]:
+			var event := InputEventKey.new()
+			event.physical_keycode = key
+			event.pressed = pressed
+			Input.parse_input_event(event)
+			await wait_seconds(0.5 if pressed else 0.2)
+	assert_almost_eq(player.camera.global_rotation.y, -PI / 4.0, 0.001)
+	assert_almost_eq(player.position, Vector3(1.0, 0.0, -1.0).normalized(), Vector3.ONE * 0.05)

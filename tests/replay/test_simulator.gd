@@ -209,3 +209,18 @@ func _move_mouse(pixels: Vector2) -> void:
 	var event := InputEventMouseMotion.new()
 	event.relative = pixels
 	_send(event)
+
+
+func test_a_stick_is_a_controllers_input_while_it_is_pushed():
+	var controller: XRController3D = XRController3D.new()
+	controller.tracker = &"left_hand"
+	camera.add_sibling(controller)
+	simulator.set_stick(HandSimulator.HAND_LEFT, Vector2(3.0, 0.0))
+	await ticks(2)
+	assert_eq(controller.get_vector2(&"primary"), Vector2.RIGHT)
+	assert_true(is_tracked(LEFT), "the hand stays")
+	simulator.set_stick(HandSimulator.HAND_LEFT, Vector2.ZERO)
+	assert_null(XRServer.get_tracker(&"left_hand"))
+	simulator.set_stick(HandSimulator.HAND_RIGHT, Vector2.ONE)
+	simulator.free()
+	assert_null(XRServer.get_tracker(&"right_hand"))

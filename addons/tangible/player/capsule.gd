@@ -40,9 +40,14 @@ func transform() -> Transform3D:
 	return _collider.global_transform
 
 
-## Sets its ends without a test. It is never shorter than it is wide.
+## GodotPhysics misses cylinders with a capsule that has shrunk to a ball.
+func least_height() -> float:
+	return 2.0 * shape.radius + CLEARANCE
+
+
+## Sets its ends without a test. It grows upwards to its least height.
 func span(bottom: float, to: float) -> void:
-	var height := maxf(to - bottom, 2.0 * shape.radius)
+	var height := maxf(to - bottom, least_height())
 	if not is_equal_approx(height, shape.height):
 		shape.height = height
 	_collider.position.y = bottom + height / 2.0

@@ -8,8 +8,10 @@ const Capsule := preload("capsule.gd")
 
 ## A loose body of this many kilograms or more, such as a vehicle, does push the player.
 const HEAVY := 100.0
-## A body that comes closer at more m/s than this moves into the player, and not the reverse.
+## A body that comes closer at more m/s than this has moved into the player, not the reverse.
 const APPROACH_SPEED := 0.02
+## So has one that would push the capsule by more meters than this.
+const DEEP := 0.004
 
 var _capsule: Capsule
 var _body: CharacterBody3D
@@ -56,11 +58,10 @@ func _find_intruders() -> void:
 		if loose == null or loose.freeze or loose.mass >= HEAVY or loose.get_rid() in _intruders:
 			continue
 		var normal := hit.get_normal(index)
-		var approach := (hit.get_collider_velocity(index) - _body.get_platform_velocity()).dot(
-			normal
-		)
+		var velocity := hit.get_collider_velocity(index) - _body.get_platform_velocity()
 		var is_stopped := loose.collision_mask & _body.collision_layer != 0
-		if approach > APPROACH_SPEED and not is_stopped and not _capsule.is_walkable(normal):
+		var has_entered := velocity.dot(normal) > APPROACH_SPEED or hit.get_travel().length() > DEEP
+		if has_entered and not is_stopped and not _capsule.is_walkable(normal):
 			_add(loose.get_rid(), _intruders)
 
 

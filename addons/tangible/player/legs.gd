@@ -13,6 +13,8 @@ const TOLERANCE := 0.005
 const STIFFNESS := 14.0
 ## The spring pulls no harder beyond this many meters, so a player who stands up does so at 1 m/s.
 const SPRING_RANGE := 0.15
+## A push of more meters than this in a tick moves only the capsule.
+const SHOVE := 0.02
 
 ## Meters.
 var step_height := 0.0
@@ -20,6 +22,7 @@ var step_height := 0.0
 var _capsule: Capsule
 var _body: CharacterBody3D
 var _is_on_edge := false
+var _has_shuffled := false
 ## How fast the view rises towards the capsule, in m/s.
 var _rise_speed := 0.0
 
@@ -52,35 +55,25 @@ func stride(motion: Vector3) -> Vector3:
 
 ## Moves the collider of a player on the ground, and not the view.
 func shuffle(motion: Vector3) -> void:
+	_has_shuffled = true
 	_capsule.shift(stride(motion))
 	var drop := _find_ground()
 	if drop.length() > TOLERANCE:
 		_capsule.shift(drop)
 
 
-## [method CharacterBody3D.move_and_slide] for a player who is on the ground, and stays on it.
-func walk(delta: float) -> void:
-	var up := _body.up_direction
-	var velocity := _body.velocity.slide(up)
-	if velocity.is_zero_approx() and not _is_on_edge:
+## [method CharacterBody3D.move_and_slide], which keeps a player who [param stands] on the ground.
+func move(delta: float, stands: bool) -> void:
+	var from := _body.global_position
+	var speed := _body.velocity.length() + _body.get_platform_velocity().length()
+	if stands:
+		_walk(delta)
+	else:
 		_body.move_and_slide()
-		return
-	var height := _body.global_position.dot(up)
-	var rise := stride(velocity.normalized() * maxf(velocity.length() * delta, TOE)).dot(up)
-	if rise > 0.0:
-		_body.global_position += up * rise
-		_is_on_edge = true
-	_body.velocity = velocity
-	_with_edges_as_floor(_body.move_and_slide)
-	height += _body.get_platform_velocity().dot(up) * delta
-
-	var drop := _find_ground()
-	if not _body.is_on_floor() and (drop or _is_on_edge):
-		_body.global_position += drop
-		_body.velocity = velocity
-		_with_edges_as_floor(_body.apply_floor_snap)
-	if _body.is_on_floor():
-		_capsule.shift_view(up * (height - _body.global_position.dot(up)))
+	# The engine throws the capsule out of what it finds inside it. The view stays.
+	var way := (_body.global_position - from).slide(_body.up_direction)
+	if way.length() > (speed + _body.get_platform_velocity().length()) * delta + SHOVE:
+		_capsule.shift_view(-way)
 
 
 ## Moves the view a tick's way towards the height at which the capsule stands.
@@ -99,6 +92,33 @@ func straighten(delta: float) -> void:
 ## Stops the view where it is.
 func rest() -> void:
 	_rise_speed = 0.0
+
+
+func _walk(delta: float) -> void:
+	var up := _body.up_direction
+	var velocity := _body.velocity.slide(up)
+	var is_still := velocity.is_zero_approx() and not _is_on_edge and not _has_shuffled
+	_has_shuffled = false
+	if is_still:
+		_body.move_and_slide()
+		return
+	var height := _body.global_position.dot(up)
+	var motion := velocity.normalized() * maxf(velocity.length() * delta, TOE)
+	var rise := stride(motion).dot(up) if motion else 0.0
+	if rise > 0.0:
+		_body.global_position += up * rise
+		_is_on_edge = true
+	_body.velocity = velocity
+	_with_edges_as_floor(_body.move_and_slide)
+	height += _body.get_platform_velocity().dot(up) * delta
+
+	var drop := _find_ground()
+	if not _body.is_on_floor() and (drop or _is_on_edge):
+		_body.global_position += drop
+		_body.velocity = velocity
+		_with_edges_as_floor(_body.apply_floor_snap)
+	if _body.is_on_floor():
+		_capsule.shift_view(up * (height - _body.global_position.dot(up)))
 
 
 ## The way down to a footing within a step, or zero.

@@ -31,7 +31,7 @@ func tuck(head: Node3D, hands: Array) -> void:
 
 ## Whether there is a ledge at the end of this level way, with room for the capsule on it.
 func _tuck_for(way: Vector3) -> bool:
-	var highest := _capsule.top() - 2.0 * _capsule.shape.radius - Capsule.CLEARANCE
+	var highest := _capsule.top() - _capsule.least_height() - Capsule.CLEARANCE
 	if highest <= 0.0:
 		return false
 	var ledge := highest - _capsule.drop_from(_capsule.point_at(highest) + way, highest)

@@ -225,10 +225,7 @@ func _move(supports: Array, delta: float) -> void:
 		velocity = velocity.move_toward(wanted, ACCELERATION * delta)
 	# A hand that carries the player corrects this motion afterwards.
 	velocity += get_gravity() * delta
-	if stands:
-		_legs.walk(delta)
-	else:
-		move_and_slide()
+	_legs.move(delta, stands)
 
 	# The view does not rise into a ceiling, nor away from what the hands hold.
 	if supports or _is_climbing or (_capsule.sole() > 0.0 and _follower.is_stooped(head)):

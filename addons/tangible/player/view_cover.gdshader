@@ -7,8 +7,8 @@ uniform float darkness : hint_range(0.0, 1.0) = 0.0;
 uniform float vignette : hint_range(0.0, 1.0) = 0.0;
 
 // Radians from straight ahead at which the vignette begins: when it is open, and when it is closed.
-const float WIDEST = 0.9;
-const float NARROWEST = 0.15;
+const float WIDEST = 0.95;
+const float NARROWEST = 0.2;
 // Radians from there to black.
 const float SOFTNESS = 0.25;
 
@@ -29,5 +29,10 @@ void fragment() {
 	float start = mix(WIDEST, NARROWEST, vignette);
 	float edge = smoothstep(start, start + SOFTNESS, angle) * min(vignette * 5.0, 1.0);
 	ALBEDO = vec3(0.0);
-	ALPHA = mix(edge, 1.0, darkness);
+	float cover = mix(edge, 1.0, darkness);
+#if CURRENT_RENDERER != RENDERER_COMPATIBILITY
+	// These renderers blend in linear light, where the same cover would look much thinner.
+	cover = 1.0 - pow(1.0 - cover, 2.2);
+#endif
+	ALPHA = cover;
 }

@@ -146,9 +146,7 @@ impl World {
                 .and_then(|id| Some((id, self.proxies.get(&id)?)));
             actor.anchored = !support.is_working;
             actor.climber.lever = support.lever;
-            actor.climber.since_swing = support
-                .lever
-                .map_or(actor.climber.since_swing + dt, |_| 0.0);
+            actor.climber.leap = support.leap;
             actor.support = match root.filter(|(_, root)| root.is_dynamic()) {
                 Some(_) if support.body.is_some() => SUPPORT_LINGER,
                 Some(_) if !support.is_refused => (actor.support - dt).max(0.0),

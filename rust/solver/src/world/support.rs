@@ -22,8 +22,12 @@ const TAUT: f32 = 0.3;
 const TRAIL: f32 = 0.003;
 /// m/s. A hand that goes up faster is lifting the rope.
 const RISING: f32 = 0.05;
-/// Seconds for which a hand that let go of a rope takes no support from brushing it.
-const LEAP: f32 = 0.4;
+/// Seconds for which fingers that have let go must not brake a leap: from a rope, which follows
+/// them, and from something fixed.
+const ROPE_LEAP: f32 = 0.4;
+const FIXED_LEAP: f32 = 0.12;
+/// m/s. A slower player who lets go is not leaping, and hooked fingers go on carrying them.
+const LEAP_SPEED: f32 = 0.7;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ClimbMode {
@@ -43,8 +47,8 @@ pub struct Climber {
     pub up: Vec3,
     /// While the player hangs by a rigid hold on a jointed body: meters to its nearest pivot.
     pub(crate) lever: Option<f32>,
-    /// Seconds since then.
-    pub(crate) since_swing: f32,
+    /// Seconds for which a hand that has let go takes no support from what it brushes.
+    pub(crate) leap: f32,
 }
 
 impl Default for Climber {
@@ -55,7 +59,7 @@ impl Default for Climber {
             eyes: Vec3::ZERO,
             up: Vec3::Y,
             lever: None,
-            since_swing: f32::MAX,
+            leap: 0.0,
         }
     }
 }
@@ -84,8 +88,9 @@ pub(super) struct Support {
     pub holds_jointed: bool,
     /// Whether it bears on something that must not move the player, even for a moment.
     pub is_refused: bool,
-    /// As in [`Climber`].
+    /// These two are as in [`Climber`].
     pub lever: Option<f32>,
+    pub leap: f32,
 }
 
 impl World {
@@ -110,7 +115,9 @@ impl World {
             let anchoring = self.anchoring(actor, id);
             let is_meant = || is_held || actor.pulls_down_from_above(id);
             let climber = &actor.climber;
+            let is_leaping = actor.hold.is_none() && climber.leap > 0.0;
             let carries = can_climb
+                && !is_leaping
                 && match anchoring {
                     Anchoring::Fixed => {
                         climber.mode == ClimbMode::AnyContact || !climber.is_standing || is_meant()
@@ -122,15 +129,11 @@ impl World {
                             && self.hangs(id, actor.bones[0].pose.translation, climber.up)
                     }
                     Anchoring::Jointed if is_held => true,
-                    // Fingers that brush what they let go of must not brake the leap.
-                    Anchoring::Jointed if actor.hold.is_none() && climber.since_swing < LEAP => {
-                        false
-                    }
                     Anchoring::Jointed => actor.is_supporting_root() || impulse > LOOSE_LOAD * dt,
                     Anchoring::Loose | Anchoring::Worn => false,
                 };
             support.is_refused |=
-                !carries && matches!(anchoring, Anchoring::Worn | Anchoring::Jointed);
+                is_leaping || !carries && matches!(anchoring, Anchoring::Worn | Anchoring::Jointed);
             support.holds_jointed |= is_held && anchoring == Anchoring::Jointed;
             if carries {
                 support.body = support.body.filter(|_| !is_held).or(Some(id));
@@ -145,6 +148,21 @@ impl World {
         support.lever = (support.body)
             .filter(|id| support.holds_jointed && actor.is_jointed() && actor.held() == Some(*id))
             .and_then(|id| self.distance_to_pivot(id, actor.bones[0].pose.translation));
+        let speed = actor
+            .space
+            .velocity_at(actor.climber.eyes - self.origin)
+            .linear
+            .length();
+        support.leap = match support.lever {
+            Some(_) => ROPE_LEAP,
+            None if support.body.is_some()
+                && actor.hold.is_some()
+                && speed > LEAP_SPEED * actor.scale =>
+            {
+                FIXED_LEAP
+            }
+            None => (actor.climber.leap - dt).max(0.0),
+        };
         support
     }
 
