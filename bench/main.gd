@@ -4,6 +4,7 @@ extends SceneTree
 const Report := preload("report.gd")
 const Rounds := preload("rounds.gd")
 const CASES: Array[GDScript] = [
+	preload("cases/grasps.gd"),
 	preload("cases/free_air.gd"),
 	preload("cases/table.gd"),
 	preload("cases/holding.gd"),

@@ -1,14 +1,22 @@
 extends RefCounted
-## Prints figures as they come, and at the end again as the tables of `docs/performance.md`.
+## Prints figures as they come, and at the end again as the tables of the manual.
 
 const Samples := preload("samples.gd")
 
+var _rates: Array[String] = []
 var _ratios: Array[String] = []
 var _comparisons: Array[String] = []
 
 
 func line(label: String, figure: String, remark := "") -> void:
 	print("  %-46s %-30s %s" % [label, figure, remark])
+
+
+## How often something held, which should be at least [param target] percent of the time.
+func rate(label: String, figure: String, target: float, is_met: bool) -> void:
+	var verdict := "met" if is_met else "missed"
+	line(label, figure, "at least %d%%: %s" % [target, verdict])
+	_rates.append("| %s | %d%% | %s | %s |" % [label, target, figure, verdict])
 
 
 ## A ratio for each round, whose median should not exceed [param target].
@@ -27,6 +35,7 @@ func comparison(scene: String, hands: String, cost: Samples, findings: String) -
 
 
 func print_tables() -> void:
+	_print_table("| Trial | Target: at least | Measured | Result |", _rates)
 	_print_table("| Ratio | Target: at most | Measured | Result |", _ratios)
 	_print_table("| Scene | Hands | Microseconds a tick | Accuracy |", _comparisons)
 

@@ -9,9 +9,10 @@ const Trial := preload("trial.gd")
 const EMPTY := "empty"
 
 var report: Report
+## How many rounds there are.
+var count: int
 
 var _tree: SceneTree
-var _count: int
 var _passes := 1
 var _is_quick: bool
 # By contender: for each pass, the Samples of its ticks, in microseconds.
@@ -20,10 +21,10 @@ var _slowest_warm_up: Dictionary[String, Samples] = {}
 var _findings: Dictionary[String, String] = {}
 
 
-func _init(tree: SceneTree, to: Report, count: int, is_quick: bool) -> void:
+func _init(tree: SceneTree, to: Report, round_count: int, is_quick: bool) -> void:
 	report = to
 	_tree = tree
-	_count = count
+	count = round_count
 	_is_quick = is_quick
 
 
@@ -36,7 +37,7 @@ func measure(contenders: Dictionary[String, Callable], passes := 1) -> void:
 	for contender: String in order:
 		_ticks[contender] = []
 		_slowest_warm_up[contender] = Samples.new()
-	for turn in _count * _passes:
+	for turn in count * _passes:
 		for contender: String in order:
 			await _time(contender, contenders[contender].call())
 		# A machine that drifts then favours nobody.
@@ -48,7 +49,7 @@ func measure(contenders: Dictionary[String, Callable], passes := 1) -> void:
 func cost(contender: String, control := EMPTY) -> Samples:
 	var differences := _means(contender).minus(_means(control))
 	var costs := Samples.new()
-	for turn in _count:
+	for turn in count:
 		var passes := Samples.new()
 		passes.values = differences.values.slice(turn * _passes, (turn + 1) * _passes)
 		costs.values.append(passes.median())

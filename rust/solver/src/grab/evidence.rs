@@ -13,9 +13,9 @@ const OPPOSED: f32 = -0.3;
 /// The meters by which a finger must lately have closed, for a grasp that presses.
 const PRESSING_TRAVEL: f32 = 0.005;
 /// A finger that is still closing, and has by this many meters, need not press: one that holds a
-/// real thing stops a little short of it. Its skin must be within the second of the body.
+/// real thing stops a little short of it. Two such may be the second off the body, together.
 const CLOSING_TRAVEL: f32 = 0.012;
-const NEAR: f32 = 0.008;
+const NEAR: f32 = 0.016;
 /// A finger that is bent by more radians than this, and has closed by the second, makes a loop.
 const LOOPED: f32 = 2.4;
 const LOOPING: f32 = 0.6;
@@ -29,6 +29,8 @@ struct Pad {
     point: Vec3,
     /// Out of the body.
     normal: Vec3,
+    /// Meters.
+    distance: f32,
     touches: bool,
     presses: bool,
 }
@@ -76,7 +78,10 @@ impl Witness<'_> {
                     OPPOSED
                 };
             let has_closed = match assisted {
-                true => self.intent.closing_by(finger, against_thumb) > CLOSING_TRAVEL,
+                true => {
+                    pad.distance + other.distance < NEAR * self.actor.scale
+                        && self.intent.closing_by(finger, against_thumb) > CLOSING_TRAVEL
+                }
                 false => {
                     (pad.touches || other.touches)
                         && self.intent.closed_by(finger, against_thumb) > PRESSING_TRAVEL
@@ -103,6 +108,7 @@ impl Witness<'_> {
                         joint: *joint,
                         point: gap.to,
                         normal: gap.normal,
+                        distance: gap.distance.max(0.0),
                         touches: false,
                         presses: false,
                     });
@@ -118,6 +124,7 @@ impl Witness<'_> {
                 joint: self.segments[contact.capsule],
                 point: contact.point,
                 normal: contact.normal,
+                distance: contact.distance,
                 touches: contact.is_touching(),
                 presses: contact.impulse > 0.0,
             }));

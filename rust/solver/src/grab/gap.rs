@@ -3,7 +3,7 @@
 use glam::Vec3;
 use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::parry::query::details::closest_points_support_map_support_map;
-use rapier3d::parry::query::{self, ClosestPoints, Ray};
+use rapier3d::parry::query::{self, ClosestPoints};
 use rapier3d::parry::shape::{Segment, Shape as Geometry, SupportMap};
 use tangible_hand::{HandPose, Joint, Pose};
 
@@ -167,15 +167,8 @@ impl<'a> PosedBody<'a> {
         self.gap_to_capsule(ends, hand.radius(joint), range)
     }
 
-    /// How far along `way` a ray first crosses the surface, from outside or inside, from 0 to 1.
-    pub fn crossing(&self, from: Vec3, way: Vec3) -> Option<f32> {
-        let ray = Ray::new(from, way);
-        let parts = self.body.parts.iter();
-        let crossings = parts.filter_map(|part| {
-            part.shape
-                .0
-                .cast_ray(&(self.pose * part.pose), &ray, 1.0, false)
-        });
-        crossings.reduce(f32::min)
+    /// Whether any of the line between two points is inside.
+    pub fn meets(&self, line: [Vec3; 2]) -> bool {
+        self.gap_to_capsule(line, 0.0, 0.0).is_some()
     }
 }

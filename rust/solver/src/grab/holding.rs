@@ -7,7 +7,7 @@ use tangible_hand::{Finger, HandPose, Pose};
 use tangible_interaction::grab::{Attempt, FingerOnBody, GrabState, Grasp, Route, Support};
 
 use super::gap::{Gap, PosedBody, nearest};
-use super::reach::grown_from;
+use super::reach::{closing_point, grown_from};
 use super::settling::{allowance, seat};
 use super::wrap::{Wish, Wrap};
 use crate::world::ProxyBody;
@@ -31,6 +31,8 @@ const LIFTED: f32 = 0.04;
 const DRAWING_AWAY: f32 = 0.03;
 /// Seconds after a take in which the fingers are taken to be still closing.
 const SEATING_TIME: f32 = 0.4;
+/// Seconds for which a hand is steadied after what it holds has borne on a loose body.
+const STEADYING_TIME: f32 = 0.3;
 /// The meters that a released body may move in the hand before the fingers close through its place.
 const PARTED: f32 = 0.02;
 
@@ -40,12 +42,15 @@ pub(super) struct Holding {
     seat: Option<Pose>,
     /// Whether it was taken from a distance.
     settles: bool,
-    /// A script may have moved the body since it was last observed.
-    is_by_script: bool,
+    /// Whether a script chose its pose in the hand, and whether that is still to be read: the
+    /// script may have moved the body since it was last observed.
+    keeps_pose: bool,
+    is_unread: bool,
     /// In the solver's space. None once the body has left that place.
     taken_at: Option<Vec3>,
     /// Seconds.
     seating_for: f32,
+    steadying_for: f32,
     untouched_for: f32,
     switching_for: f32,
 }
@@ -89,7 +94,7 @@ impl PhysicsHand {
     pub(super) fn take_by_script(&mut self, world: &mut World, body: BodyId) {
         self.begin_hold(world, body, true, Grasp::new(&self.intent, [false; 5]));
         if let Some(holding) = &mut self.grabber.holding {
-            holding.is_by_script = true;
+            (holding.keeps_pose, holding.is_unread) = (true, true);
         }
     }
 
@@ -102,13 +107,15 @@ impl PhysicsHand {
             grasp,
             seat: None,
             settles: false,
-            is_by_script: false,
+            keeps_pose: false,
+            is_unread: false,
             taken_at: world.proxies.get(&body).map(|body| body.pose.translation),
             seating_for: if is_rigid && is_liftable {
                 SEATING_TIME
             } else {
                 0.0
             },
+            steadying_for: 0.0,
             untouched_for: 0.0,
             switching_for: 0.0,
         });
@@ -117,8 +124,8 @@ impl PhysicsHand {
 
     /// With `pass`, the hand passes through the body until it is clear of it.
     pub(crate) fn let_go(&mut self, world: &mut World, pass: bool) {
-        let state = std::mem::take(&mut self.grabber.state);
-        if let Some(body) = state.held() {
+        if let Some(body) = self.held() {
+            self.grabber.state = GrabState::Idle;
             world.release(self.actor, pass, self.continuity.is_uneven());
             (self.grabber.holding, self.grabber.left) = (None, Some((body, 0.0)));
             self.intent.forget_closing();
@@ -164,7 +171,7 @@ impl PhysicsHand {
             holding.untouched_for + dt
         };
         let hold = actor.hold.as_mut()?;
-        if std::mem::take(&mut holding.is_by_script) {
+        if std::mem::take(&mut holding.is_unread) {
             hold.set_offset(lies_at);
         }
         let is_broken = match hold.offset() {
@@ -200,7 +207,7 @@ impl PhysicsHand {
             self.wrap_fingers(actor, id, body, &gaps, dt);
         }
         if is_free(world, self.actor, id) {
-            self.make_room(world, allowance);
+            self.make_room(world, allowance, dt);
         }
         self.consider_release(world, &gaps, dt)
     }
@@ -222,10 +229,14 @@ impl PhysicsHand {
         holding.settles &= !(is_pinched && holding.grasp.fingers()[2..] == [false; 3]);
         let attempt =
             Attempt::of(&self.intent).filter(|_| holding.settles && holding.seating_for > 0.0);
-        if let Some(attempt) = attempt {
+        let is_jammed = holding.seating_for > 0.0
+            && !holding.keeps_pose
+            && self.grabber.wrap.as_ref().is_some_and(Wrap::is_jammed);
+        if attempt.is_some() || is_jammed {
             let pose = holding.seat.unwrap_or(offset);
-            let style = attempt.style_for(body.radius() / actor.scale);
-            holding.seat = Some(seat(PosedBody { body, pose }, actor, hand, style));
+            let point = attempt
+                .map(|attempt| closing_point(hand, attempt.style_for(body.radius() / actor.scale)));
+            holding.seat = Some(seat(PosedBody { body, pose }, actor, point));
         }
 
         let place = holding.seat.unwrap_or(offset);
@@ -245,8 +256,26 @@ impl PhysicsHand {
     }
 
     /// Raises a hand whose fingers would close into a table, and lowers it again as it can.
-    fn make_room(&mut self, world: &mut World, allowance: f32) -> Option<()> {
+    fn make_room(&mut self, world: &mut World, allowance: f32, dt: f32) -> Option<()> {
         let actor = world.actors.get_mut(&self.actor)?;
+        // Through the hand's whole strength, a tracker's tremor would rock a stack.
+        let (id, holding) = (actor.held()?, self.grabber.holding.as_mut()?);
+        let body = world.proxies.get(&id)?;
+        let is_beside = |(other, proxy): (&BodyId, &ProxyBody)| {
+            *other != id
+                && proxy.is_portable(actor.strength)
+                && proxy.bounds.intersects(&body.bounds)
+        };
+        let is_on_loose = body.pressed && world.proxies.iter().any(is_beside);
+        holding.steadying_for = if is_on_loose {
+            STEADYING_TIME
+        } else {
+            holding.steadying_for - dt
+        };
+        if !actor.is_posed && holding.steadying_for > 0.0 {
+            self.grabber.lift.absorb_tremor(actor, dt);
+            return Some(());
+        }
         if !actor.is_posed {
             let others = actor
                 .body_contacts()

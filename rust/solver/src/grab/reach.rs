@@ -65,7 +65,7 @@ pub(super) struct Reach<'a> {
     pub intent: &'a Intent,
     /// From the solved wrist to the tracked one.
     pub lag: Vec3,
-    /// The body that the fingers were closing on a tick ago.
+    /// The body that the hand was at a tick ago.
     pub approached: Option<BodyId>,
     /// `grab_reach`, in meters at life size.
     pub range: f32,
@@ -136,11 +136,12 @@ impl Reach<'_> {
 
     /// The hand's speed relative to a body, and the part of that which is towards it, in m/s at
     /// life size.
-    pub fn motion(&self, body: &ProxyBody, gap: Option<Gap>) -> (f32, f32) {
+    pub fn motion(&self, body: &ProxyBody) -> (f32, f32) {
         let (wrist, at) = (
             &self.actor.bones[0],
             self.hand.position(Joint::MiddleProximal),
         );
+        let gap = PosedBody::as_it_lies(body).gap_to_point(at, HAND_LENGTH * self.actor.scale);
         let to_center = (body.pose * body.center() - at).normalize_or_zero();
         let towards = gap.map_or(to_center, |gap| (-gap.normal).normalize_or(to_center));
         let velocity = (wrist.velocity.at(at - wrist.pose * wrist.center()) - body.velocity_at(at))
@@ -186,9 +187,7 @@ impl Reach<'_> {
         });
         gap.distance <= 0.0
             || others.all(|(_, other)| {
-                PosedBody::as_it_lies(other)
-                    .crossing(gap.from, 0.98 * (gap.to - gap.from))
-                    .is_none()
+                !PosedBody::as_it_lies(other).meets([gap.from, gap.from.lerp(gap.to, 0.98)])
             })
     }
 }

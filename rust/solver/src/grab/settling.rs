@@ -1,12 +1,9 @@
 //! Brings a body that was taken from a distance into the fingers, and makes room for them to close.
 
 use glam::Vec3;
-use tangible_hand::HandPose;
 use tangible_hand::Pose;
-use tangible_interaction::grab::Style;
 
 use super::gap::{Gap, PosedBody, nearest};
-use super::reach::closing_point;
 use crate::Actor;
 use crate::actor::Bone;
 
@@ -15,8 +12,6 @@ const SPEED: f32 = 0.41;
 const LONGEST_STEP: f32 = 0.0045;
 /// The meters by which the point that the fingers close on is put inside the body, at most.
 const BITE: f32 = 0.01;
-/// Meters. A small body lies this much nearer the palm than that point.
-const INTO_THE_PALM: f32 = 0.01;
 /// The radians that a finger may bend back for it.
 const GIVE: f32 = 0.25;
 /// The search for a seat goes in steps of this many meters, and takes at most this many.
@@ -26,6 +21,9 @@ const SEARCH_STEPS: usize = 40;
 const HIGHEST_LIFT: f32 = 0.07;
 /// Meters. No finger moves further in a tick.
 const LOOKOUT: f32 = 0.04;
+/// The meters of tremor that are taken up, and the m/s at which they are given back.
+const BACKLASH: f32 = 0.003;
+const CREEP: f32 = 0.002;
 /// The meters that a finger may be inside an obstacle.
 const TOLERATED: f32 = 3e-4;
 
@@ -50,23 +48,18 @@ pub(super) fn allowance(actor: &Actor, dt: f32) -> f32 {
     }
 }
 
-/// The nearest pose to the body's in which the fingers close on it, and the open hand has room for
-/// it. All is in the wrist's frame. The body is never turned.
-pub(super) fn seat(mut body: PosedBody, actor: &Actor, hand: &HandPose, style: Style) -> Pose {
+/// The nearest pose to the body's in which the open hand has room for it, and which has `point`
+/// inside. All is in the wrist's frame. The body is never turned.
+pub(super) fn seat(mut body: PosedBody, actor: &Actor, point: Option<Vec3>) -> Pose {
     let step = SEARCH_STEP * actor.scale;
-    let mut point = closing_point(hand, style);
-    if style == Style::WholeHand {
-        point.z -= INTO_THE_PALM * actor.scale;
-    }
-    let mut way = body
-        .gap_to_point(point, 1e3 * step)
-        .map_or(Vec3::ZERO, |gap| {
-            let inwards = -gap.normal * 2.0 * BITE * actor.scale;
-            let thickness = body
-                .crossing(gap.to + inwards * 0.01, inwards)
-                .unwrap_or(1.0);
-            point - (gap.to + inwards * thickness / 2.0)
-        });
+    let gap = point.and_then(|point| body.gap_to_point(point, SEARCH_STEPS as f32 * step));
+    let mut way = gap.map_or(Vec3::ZERO, |gap| {
+        let at = |eighths: u8| gap.to - gap.normal * BITE * actor.scale * f32::from(eighths) / 8.0;
+        let thickness = (1..=16)
+            .take_while(|eighths| body.meets([at(*eighths); 2]))
+            .last();
+        gap.from - gap.to.midpoint(at(thickness.unwrap_or(0)))
+    });
 
     // The palm, and the first bone of each finger, cannot get out of the way.
     let fixed: Vec<_> = actor
@@ -129,6 +122,18 @@ impl Lift {
         if self.0 != Vec3::ZERO {
             self.shift(actor, -self.0.clamp_length_max(most));
         }
+    }
+
+    /// Takes up the tracked wrist's tremor, so that the hand stands still. It gives way to any
+    /// larger motion, and creeps on towards the ghost.
+    pub(super) fn absorb_tremor(&mut self, actor: &mut Actor, dt: f32) {
+        let wrist = &actor.bones[0];
+        let still = (actor.space.motion * wrist.last_target).translation - wrist.target.translation;
+        let most = (BACKLASH * actor.scale).max(self.0.length());
+        let wanted = (self.0 + still)
+            .clamp_length_max(most)
+            .move_towards(Vec3::ZERO, CREEP * actor.scale * dt);
+        self.shift(actor, wanted - self.0);
     }
 
     /// Keeps the fingers' goals out of the `obstacles`, which are in the solver's space. The hand

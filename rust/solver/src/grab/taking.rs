@@ -15,6 +15,8 @@ use crate::{Actor, BodyId, GrabMode, PhysicsHand, World};
 const PASSING_SPEED: f32 = 0.12;
 /// Seconds for which a hand can be leaving.
 const LEAVING_TIME: f32 = 1.0;
+/// Seconds after a release in which only a hand that closes fully takes the same body again.
+const LETTING_GO: f32 = 0.25;
 /// Meters. A hand that is this close to a body has arrived, however fast it is.
 const ARRIVED: f32 = 0.004;
 
@@ -108,11 +110,7 @@ impl PhysicsHand {
                 actor.scale,
             ),
             lag: self.ghost()?.position(Joint::Wrist) - actor.pose(0).translation,
-            approached: self
-                .grabber
-                .state
-                .target()
-                .filter(|_| matches!(self.grabber.state, GrabState::Approaching(_))),
+            approached: self.grabber.state.target(),
             intent: &self.intent,
             attempt,
 
@@ -146,17 +144,23 @@ impl PhysicsHand {
             return None;
         }
         let gap = is_assisted.then(|| reach.gap(body)).flatten();
-        let (speed, nearing) = reach.motion(proxy, gap);
+        let (speed, nearing) = reach.motion(proxy);
         let was_held = self.grabber.left.is_some_and(|(left, _)| left == id)
             && proxy.is_portable(actor.strength);
         let is_leaving =
-            was_held && !reach.is_controller() && speed > PASSING_SPEED && nearing < PASSING_SPEED;
+            was_held && !reach.is_controller() && speed > PASSING_SPEED && nearing < speed / 2.0;
         let has_arrived = reach.is_controller()
             || nearing < PASSING_SPEED
             || gap.is_some_and(|gap| gap.distance < ARRIVED * actor.scale);
         let attempt = reach.attempt.filter(|_| gap.is_some());
 
         let pressing = witness.grasping_fingers(id, body, false);
+        // Fingers that open do not do so evenly.
+        let is_letting_go = self
+            .grabber
+            .left
+            .is_some_and(|(left, age)| left == id && age < LETTING_GO);
+        let attempt = attempt.filter(|attempt| attempt.is_complete || !is_letting_go);
         let closing_on = || attempt.and_then(|_| witness.grasping_fingers(id, body, true));
         // In a crowd, fingers come to lie on either side of things that they only pass through.
         let is_crowd =

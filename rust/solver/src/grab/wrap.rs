@@ -24,7 +24,7 @@ const TOLERATED: f32 = 4e-4;
 const DEEP: f32 = 0.0015;
 /// A holding finger that stops within this many meters of the body is drawn onto it, by at most
 /// this many radians.
-const DRAWING_RANGE: f32 = 0.012;
+const DRAWING_RANGE: f32 = 0.016;
 const MOST_DRAW: f32 = 0.3;
 /// The radians that a finger bends back to get out of a body that the flat hand is in.
 const OVERSTRETCH: f32 = 0.6;
@@ -51,6 +51,7 @@ pub(super) struct Wrap {
     /// For each finger, its capsule that is nearest to the body.
     nearest: [Option<(usize, Gap)>; 5],
     is_held_back: bool,
+    is_jammed: bool,
 }
 
 /// One finger's bones, from the palm outwards.
@@ -76,12 +77,18 @@ impl Wrap {
             is_new: true,
             nearest: [None; 5],
             is_held_back: false,
+            is_jammed: false,
         }
     }
 
     /// Whether any finger fell short of its ghost in the last tick.
     pub fn is_held_back(&self) -> bool {
         self.is_held_back
+    }
+
+    /// Whether a finger's first bone is inside the body, where opening may not free it.
+    pub fn is_jammed(&self) -> bool {
+        self.is_jammed
     }
 
     /// Which fingers lie on the body, thumb first. `scale` is the actor's.
@@ -100,7 +107,7 @@ impl Wrap {
         dt: f32,
     ) {
         let is_new = std::mem::take(&mut self.is_new);
-        (self.nearest, self.is_held_back) = ([None; 5], false);
+        (self.nearest, self.is_held_back, self.is_jammed) = ([None; 5], false, false);
         for limb in 0..actor.limbs.len() {
             let bones = actor.limbs[limb].bones.clone();
             let capsule_of = |bone| {
@@ -137,6 +144,7 @@ impl Wrap {
                 .filter_map(|(capsule, gap)| capsule.zip(gap));
             let touching = gaps.min_by(|a, b| a.1.distance.total_cmp(&b.1.distance));
             self.nearest[finger as usize] = touching;
+            self.is_jammed |= posture.gaps[0].is_some_and(|gap| gap.distance < -DEEP * actor.scale);
             self.is_held_back |= posture.rotations != wanted;
 
             actor.limbs[limb].is_wrapped = wishes.is_some()
