@@ -88,7 +88,7 @@ fn record(group: &mut Group, clip: &Clip) -> Result<Recording, String> {
         for entry in entries {
             if let LinkFrame::Bone(index) = entry.source {
                 let pose = &bones[index].pose;
-                let parent = entry.parent.map(|parent| &entries[parent].link);
+                let parent = Some(entry.parent_link(entries, &playback.group.space));
                 let local = entry.link.displaced_local(parent).unwrap_or(pose.matrix());
                 // Rotation continues from the last key, so that no key pair takes the long way.
                 let mut like = *pose.placement();

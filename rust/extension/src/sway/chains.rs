@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use godot::classes::CanvasItem;
 use godot::prelude::*;
-use tangible_sway::Link;
+use tangible_sway::{CharacterSpace, Link};
 
 use super::bone::Bone;
 
@@ -24,6 +24,13 @@ pub struct Entry {
     /// An earlier entry.
     pub parent: Option<usize>,
     pub link: Link,
+}
+
+impl Entry {
+    pub fn parent_link<'a>(&self, entries: &'a [Self], space: &'a CharacterSpace) -> &'a Link {
+        self.parent
+            .map_or(space.world(), |parent| &entries[parent].link)
+    }
 }
 
 /// Visits each node once. Links that `old` had keep their memory of the last frame.

@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use godot::classes::{Bone2D, Skeleton2D};
+use godot::classes::{Bone2D, CanvasItem, Skeleton2D};
 use godot::prelude::*;
+use tangible_sway::CharacterSpace;
 
 use super::bone::Bone;
 use super::chains::{self, Entry, LinkFrame};
@@ -26,6 +27,9 @@ pub enum Time {
 #[derive(Default)]
 pub struct Group {
     pub rig: Option<Rc<Rig>>,
+    /// The node whose scale is the character's size: the rig's root, or the skeleton.
+    pub root: Option<InstanceId>,
+    pub space: CharacterSpace,
     pub bones: Vec<Bone>,
     pub entries: Vec<Entry>,
     pub skeletons: Vec<Skeleton>,
@@ -140,13 +144,19 @@ impl Group {
     pub fn simulate(&mut self, time: Time) {
         let config = self.rig.as_ref().map(|rig| rig.config.get());
         let rig_changed = std::mem::replace(&mut self.tuned_for, config) != config;
-        let reset_all = self.rig.as_ref().is_some_and(|rig| rig.reset.take());
+        let root = self
+            .root
+            .and_then(|id| Gd::<CanvasItem>::try_from_instance_id(id).ok());
+        let was_flat = root
+            .filter(|root| root.is_inside_tree())
+            .is_some_and(|root| self.space.follow(root.get_global_transform().glam()));
+        let reset_all = self.rig.as_ref().is_some_and(|rig| rig.reset.take()) || was_flat;
         let teleport_distance = config.map_or(0.0, |rig| rig.environment.teleport_distance);
 
         for at in 0..self.entries.len() {
             let (earlier, rest) = self.entries.split_at_mut(at);
             let entry = &mut rest[0];
-            let parent = entry.parent.map(|parent| &earlier[parent].link);
+            let parent = entry.parent_link(earlier, &self.space);
             let local = match &entry.source {
                 LinkFrame::Anchor(item) if item.is_instance_valid() => {
                     item.get_global_transform().glam()
@@ -160,7 +170,7 @@ impl Group {
                     bone.pose.matrix()
                 }
             };
-            entry.link.place(parent, local, teleport_distance);
+            entry.link.place(Some(parent), local, teleport_distance);
 
             let LinkFrame::Bone(index) = entry.source else {
                 continue;
@@ -187,8 +197,8 @@ impl Group {
     pub fn show(&mut self) {
         for entry in &self.entries {
             if let LinkFrame::Bone(index) = entry.source {
-                let parent = entry.parent.map(|parent| &self.entries[parent].link);
-                self.bones[index].show(entry.link.displaced_local(parent));
+                let parent = entry.parent_link(&self.entries, &self.space);
+                self.bones[index].show(entry.link.displaced_local(Some(parent)));
             }
         }
         self.redraw_skeletons();

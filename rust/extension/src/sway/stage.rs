@@ -153,6 +153,7 @@ impl Stage {
                         .extend(rig.as_ref().map(|rig| (rig.id, key)));
                     self.group_of_bone.insert(id, key);
                     let group = self.groups.entry(key).or_default();
+                    group.root = rig.as_ref().map_or(key.owner, |rig| rig.root.get());
                     group.rig = rig;
                     group.insert(id, bone);
                     moves.groups.insert(key);
