@@ -7,7 +7,7 @@ use godot::classes::{
 };
 use godot::prelude::*;
 use tangible_hand::Pose;
-use tangible_interaction::manipulation::{BodyDrive, BodyState, Obstacle, Velocity};
+use tangible_interaction::manipulation::{BodyDrive, BodyState, Obstacle, Rule, Velocity, freedom};
 
 use crate::convert::{self, ToEngine, ToGlam};
 
@@ -16,6 +16,7 @@ pub fn steer(
     body: &mut Gd<RigidBody3D>,
     drive: &mut BodyDrive,
     goal: Pose,
+    rules: &[Rule],
     world_scale: f32,
     delta: f32,
 ) -> Option<()> {
@@ -53,7 +54,14 @@ pub fn steer(
             ),
         })
     };
-    let mut wanted = drive.steer(&now, goal, world_scale, delta, sweep);
+    let mut wanted = drive.steer(
+        &now,
+        goal,
+        freedom(rules, pose.translation),
+        world_scale,
+        delta,
+        sweep,
+    );
 
     if !body.is_using_custom_integrator() {
         // Both engines damp first and add gravity after. Undoing that keeps the body from sagging.

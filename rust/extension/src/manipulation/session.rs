@@ -191,6 +191,13 @@ impl GenericManipulator {
             .as_mut()
             .filter(|_| self.revision == revision)?;
         let placement = session.manipulation.advance(goal, &settings, delta);
-        (session.target).follow(placement, &mut self.size, settings.world_scale, delta)
+        let rules = &session.bindings.rules;
+        (session.target).follow(
+            placement,
+            rules,
+            &mut self.size,
+            settings.world_scale,
+            delta,
+        )
     }
 }

@@ -7,7 +7,7 @@ use godot::classes::physics_server_3d::BodyState;
 use godot::classes::{AnimatableBody3D, PhysicsServer3D, RigidBody3D};
 use godot::prelude::*;
 use tangible_hand::Pose;
-use tangible_interaction::manipulation::{BodyDrive, Placement};
+use tangible_interaction::manipulation::{BodyDrive, Placement, Rule};
 
 use super::{alive, body, resize, subtree};
 use crate::convert::{self, ToEngine, ToGlam};
@@ -124,6 +124,7 @@ impl HeldTarget {
     pub fn follow(
         &mut self,
         mut placement: Placement,
+        rules: &[Rule],
         size: &mut Size,
         world_scale: f32,
         delta: f32,
@@ -144,7 +145,14 @@ impl HeldTarget {
                 *self.drive.as_mut()? = BodyDrive::default();
             } else if simulated {
                 let goal = Pose::from_parts(placement.position, placement.rotation);
-                body::steer(&mut rigid, self.drive.as_mut()?, goal, world_scale, delta);
+                body::steer(
+                    &mut rigid,
+                    self.drive.as_mut()?,
+                    goal,
+                    rules,
+                    world_scale,
+                    delta,
+                );
             }
         }
         Some(Write {

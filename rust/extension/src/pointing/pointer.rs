@@ -3,7 +3,7 @@
 use godot::classes::{CharacterBody3D, CollisionObject3D, World3D};
 use godot::prelude::*;
 use tangible_hand::Joint;
-use tangible_interaction::pointing::{Focus, Selection, Touch};
+use tangible_interaction::pointing::{Focus, Hit, Selection, Touch};
 
 use super::casts::Queries;
 use super::panel::PanelFace;
@@ -47,6 +47,9 @@ impl Pointer {
             return self.stop();
         };
         let player = Player::find(&node, &settings, side);
+        let is_object = |hit: Hit<Target>| hit.target.listener == Listener::Object;
+        self.reader.stabilizer.is_holding =
+            self.focus.is_pressed() && self.focus.hit().is_some_and(is_object);
         let reading = self.reader.read(&node, &settings, &player, delta);
         let usable = reading.as_ref().filter(|_| settings.enabled);
         if usable.is_none_or(|reading| reading.fresh) {

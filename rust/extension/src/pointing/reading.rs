@@ -92,7 +92,7 @@ struct Device {
 pub struct Reader {
     input: HandInput,
     source: Option<Device>,
-    stabilizer: Stabilizer,
+    pub stabilizer: Stabilizer,
     pub intent: Intent,
     selector: Selector,
     headless: WarnOnce,

@@ -100,6 +100,33 @@ pub struct Rule {
     pub reference: Pose,
 }
 
+/// The projection onto the directions in which the rules let an object at `position` move. Nothing
+/// is known of a script's, so under that an obstacle simply stops the object.
+pub fn freedom(rules: &[Rule], position: Vec3) -> Option<Mat3> {
+    rules.iter().try_fold(Mat3::IDENTITY, |free, rule| {
+        let without = |free: Mat3, direction: Vec3| {
+            let locked = Some(free * direction).filter(|locked| locked.length() > 1e-3);
+            let locked = locked.map_or(Vec3::ZERO, Vec3::normalize);
+            free - Mat3::from_cols(locked * locked.x, locked * locked.y, locked * locked.z)
+        };
+        match rule.constraint {
+            Constraint::MoveAxis { locked, local } => {
+                let axes = (0..3).filter(|axis| locked.test(*axis));
+                Some(axes.fold(free, |free, axis| match local {
+                    true => without(free, rule.start.object.rotation * Vec3::AXES[axis]),
+                    false => without(free, Vec3::AXES[axis]),
+                }))
+            }
+            Constraint::FixedDistance => Some(without(
+                free,
+                (position - rule.reference.translation).normalize_or_zero(),
+            )),
+            Constraint::Custom(Stage::Translation | Stage::AfterTranslation) => None,
+            _ => Some(free),
+        }
+    })
+}
+
 impl Rule {
     /// None where the constraint is undefined. `previous` is the last tick's goal.
     pub(super) fn apply(&self, mut object: Placement, previous: Placement) -> Option<Placement> {

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use glam::{Quat, Vec3};
+use glam::{Mat3, Quat, Vec3};
 use tangible_hand::Pose;
 
 use super::placement::turn_between;
@@ -21,6 +21,9 @@ const FIXED_PUSH_SHARE: f32 = 0.1;
 /// Radians per second squared, in the open and against an obstacle.
 const FREE_SPIN_UP: f32 = 900.0;
 const BLOCKED_SPIN_UP: f32 = 90.0;
+/// The squared sine of the angle, between an obstacle and the free directions, below which it lies
+/// along them.
+const LEAST_SLOPE: f32 = 1e-3;
 /// Enough for a corner of three planes.
 const SLIDES: usize = 3;
 /// Seconds over which a throw is averaged. Trackers repeat samples, so single ticks stutter.
@@ -71,11 +74,14 @@ pub struct BodyDrive {
 
 impl BodyDrive {
     /// The velocity that takes the body to `goal` in `delta` seconds, or as near as it can get.
+    /// Obstacles deflect it only in the directions that the projection `freedom` keeps. Without
+    /// one, it keeps to the straight way.
     /// `sweep(offset, motion)` casts the body along `motion`, from `offset` beside where it is.
     pub fn steer(
         &mut self,
         body: &BodyState,
         goal: Pose,
+        freedom: Option<Mat3>,
         world_scale: f32,
         delta: f32,
         sweep: impl FnMut(Vec3, Vec3) -> Option<Obstacle>,
@@ -97,7 +103,14 @@ impl BodyDrive {
         let speed =
             (pace.linear.length() + CATCH_UP_SPEED * world_scale).min(TOP_SPEED * world_scale);
         let nudge = PUSH_ACCELERATION * world_scale * delta * delta;
-        let (motion, blocked) = slide(goal_center - center, speed * delta, nudge, delta, sweep);
+        let way = goal_center - center;
+        let along = way.normalize_or_zero();
+        let freedom = freedom.unwrap_or(Mat3::from_cols(
+            along * along.x,
+            along * along.y,
+            along * along.z,
+        ));
+        let (motion, blocked) = slide(way, freedom, speed * delta, nudge, delta, sweep);
 
         let spin = turn_between(body.pose.rotation, goal.rotation) / delta;
         let spin_up = if blocked {
@@ -143,6 +156,7 @@ impl BodyDrive {
 /// a gentle push into each. Also tells if any was met.
 fn slide(
     mut rest: Vec3,
+    freedom: Mat3,
     budget: f32,
     nudge: f32,
     delta: f32,
@@ -168,8 +182,15 @@ fn slide(
         } else {
             FIXED_PUSH_SHARE
         } * nudge;
-        rest += obstacle.normal * into;
-        lean -= obstacle.normal * into.min(retreat + push);
+        let way_out = freedom * obstacle.normal;
+        let slope = way_out.dot(obstacle.normal);
+        // What lies along the way, as a floor does under a drawer, leaves no way out but the normal.
+        let way_out = match slope > LEAST_SLOPE {
+            true => way_out / slope,
+            false => obstacle.normal,
+        };
+        rest += way_out * into;
+        lean -= way_out * into.min(retreat + push * slope.max(LEAST_SLOPE));
     }
     (
         (travel + next(rest, travel) + lean).clamp_length_max(budget),

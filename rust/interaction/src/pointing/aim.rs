@@ -73,6 +73,10 @@ impl Aim {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Stabilizer {
     stable_point: Option<Vec3>,
+    pivot: Vec3,
+    /// Set it while the ray holds something. The pivot then follows the head only as far as the
+    /// hand goes the same way: walking takes it along, and looking about or leaning does not.
+    pub is_holding: bool,
 }
 
 impl Stabilizer {
@@ -80,7 +84,7 @@ impl Stabilizer {
     pub fn aim(&mut self, settings: &AimSettings, side: Side, head: &Pose, knuckle: Vec3) -> Aim {
         let slack = self.stable_point.map_or(Vec3::ZERO, |old| old - knuckle);
         let stable_point = knuckle + slack.clamp_length_max(settings.following_distance);
-        self.stable_point = Some(stable_point);
+        let last = self.stable_point.replace(stable_point);
 
         let forward = heading(head.rotation);
         let outward = match side {
@@ -89,6 +93,12 @@ impl Stabilizer {
         };
         let pivot = head.translation + outward * settings.head_side_offset
             - Vec3::Y * settings.head_downward_offset;
+        let pivot = last.filter(|_| self.is_holding).map_or(pivot, |last| {
+            let way = (pivot - self.pivot).normalize_or_zero();
+            let step = (stable_point - last).dot(way).max(0.0);
+            self.pivot.move_towards(pivot, step)
+        });
+        self.pivot = pivot;
         let weights = Vec3::splat(settings.horizon_weight).with_y(settings.vertical_weight);
         let blended = stable_point + weights * (knuckle - stable_point) - pivot;
         Aim {
