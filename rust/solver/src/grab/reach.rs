@@ -134,9 +134,9 @@ impl Reach<'_> {
             .is_some_and(|attempt| attempt.is_complete || (attempt.spans && straddles()))
     }
 
-    /// The hand's speed relative to a body, and the part of that which is towards it, in m/s at
-    /// life size.
-    pub fn motion(&self, body: &ProxyBody) -> (f32, f32) {
+    /// The hand's speed, and the part of that which is towards a body, in m/s at life size. It is
+    /// measured against the body if it `is_relative`, and otherwise against play space.
+    pub fn motion(&self, body: &ProxyBody, is_relative: bool) -> (f32, f32) {
         let (wrist, at) = (
             &self.actor.bones[0],
             self.hand.position(Joint::MiddleProximal),
@@ -144,8 +144,12 @@ impl Reach<'_> {
         let gap = PosedBody::as_it_lies(body).gap_to_point(at, HAND_LENGTH * self.actor.scale);
         let to_center = (body.pose * body.center() - at).normalize_or_zero();
         let towards = gap.map_or(to_center, |gap| (-gap.normal).normalize_or(to_center));
-        let velocity = (wrist.velocity.at(at - wrist.pose * wrist.center()) - body.velocity_at(at))
-            / self.actor.scale;
+        let reference = match is_relative {
+            true => body.velocity_at(at),
+            false => self.actor.space.velocity_at(at).linear,
+        };
+        let velocity =
+            (wrist.velocity.at(at - wrist.pose * wrist.center()) - reference) / self.actor.scale;
         (velocity.length(), velocity.dot(towards))
     }
 

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use rapier3d::parry::bounding_volume::BoundingVolume;
 use tangible_hand::Finger;
-use tangible_interaction::grab::GrabState;
+use tangible_interaction::grab::{Attempt, GrabState};
 
 use super::gap::PosedBody;
 use crate::world::ProxyBody;
@@ -28,8 +28,12 @@ impl PhysicsHand {
     /// Call it before the step. A body stays spared until the fingers are clear of it.
     pub(super) fn spare_bodies(&self, world: &mut World) -> Option<()> {
         let actor = world.actor(self.actor).filter(|actor| actor.active)?;
-        let is_closing =
-            matches!(self.grabber.state, GrabState::Approaching(_)) || self.is_settling();
+        // The state is a tick old, and fast fingers strike in the tick in which they begin to close.
+        let is_closing = match self.grabber.state {
+            GrabState::Hovering(_) => self.is_assisted() && Attempt::of(&self.intent).is_some(),
+            GrabState::Approaching(_) => true,
+            _ => self.is_settling(),
+        };
         let reaches = matches!(self.grabber.state, GrabState::Hovering(_))
             && self.intent.closure().bend[Finger::Middle as usize] < POINTING;
         let surroundings = actor.surroundings(0.0);
