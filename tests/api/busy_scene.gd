@@ -64,6 +64,8 @@ func _is_broken(node: Node) -> bool:
 func _prepare(node: Node) -> void:
 	if "physics_root" in node:
 		node.physics_root = _add_box(CharacterBody3D.new(), Vector3.ONE * 0.2, Vector3(0, 0.5, 1))
+		node.physics_root.top_level = true
+		node.physics_root.reparent(_origin)
 	match node.get_class():
 		"GhostRagdoll":
 			for property in ["ghost", "skeleton"]:

@@ -24,8 +24,10 @@ struct Tangible;
 #[gdextension]
 unsafe impl ExtensionLibrary for Tangible {
     fn on_stage_init(stage: InitStage) {
-        if stage == InitStage::Editor {
-            editor::correct_help();
+        match stage {
+            InitStage::Scene => simulation::watch_from_the_start(),
+            InitStage::Editor => editor::correct_help(),
+            _ => {}
         }
     }
 

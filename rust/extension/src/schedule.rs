@@ -11,10 +11,14 @@ use godot::prelude::*;
 /// The parts of a tick, in order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Phase {
+    /// Not deferred: it sees the result of Godot's step before any `_physics_process` does.
+    Review,
     Simulate,
     Point,
     Manipulate,
 }
+
+const PHASES: usize = Phase::Manipulate as usize + 1;
 
 /// One phase's work, given the tick's length in seconds. No borrow is held, so it may run user
 /// code. It keeps its own list of members, skips those that cannot process, and returns whether
@@ -23,9 +27,9 @@ pub type System = fn(f32) -> bool;
 
 #[derive(Default)]
 struct Schedule {
-    systems: [Option<System>; 3],
+    systems: [Option<System>; PHASES],
     /// Phases woken since their system began to run, which its answer must not put to sleep.
-    woken: [bool; 3],
+    woken: [bool; PHASES],
     connection: Option<(InstanceId, Callable)>,
     root: Option<Gd<Window>>,
     /// The tick in which the connection is made can be queued twice.
@@ -50,7 +54,10 @@ pub fn wake(phase: Phase, system: System) {
             if engine.is_in_physics_frame() {
                 run.call_deferred(&[]);
             }
-            let defer = Callable::from_fn("tangible_defer_tick", move |_| run.call_deferred(&[]));
+            let defer = Callable::from_fn("tangible_defer_tick", move |_| {
+                tick_length().inspect(|delta| run_phase(Phase::Review as usize, *delta));
+                run.call_deferred(&[]);
+            });
             tree.connect("physics_frame", &defer);
             schedule.connection = Some((tree.instance_id(), defer));
             let tree = tree.try_cast::<SceneTree>().ok();
@@ -79,23 +86,25 @@ fn run() {
     let Some(delta) = tick_length().filter(|_| !done) else {
         return;
     };
-    for phase in 0..3 {
-        let system = SCHEDULE.with_borrow_mut(|schedule| {
-            schedule.woken[phase] = false;
-            schedule.systems[phase]
-        });
-        if system.is_some_and(|system| !system(delta)) {
-            SCHEDULE.with_borrow_mut(|schedule| {
-                if !schedule.woken[phase] {
-                    schedule.systems[phase] = None;
-                }
-            });
-        }
-    }
+    (Phase::Simulate as usize..PHASES).for_each(|phase| run_phase(phase, delta));
     disconnect(SCHEDULE.with_borrow_mut(|schedule| {
         let is_idle = schedule.systems.iter().all(Option::is_none);
         schedule.connection.take_if(|_| is_idle)
     }));
+}
+
+fn run_phase(phase: usize, delta: f32) {
+    let system = SCHEDULE.with_borrow_mut(|schedule| {
+        schedule.woken[phase] = false;
+        schedule.systems[phase]
+    });
+    if system.is_some_and(|system| !system(delta)) {
+        SCHEDULE.with_borrow_mut(|schedule| {
+            if !schedule.woken[phase] {
+                schedule.systems[phase] = None;
+            }
+        });
+    }
 }
 
 /// Seconds, with `Engine.time_scale` applied. None while time stands still.

@@ -33,6 +33,6 @@ pub use rapier3d::parry::bounding_volume::Aabb;
 pub use settings::*;
 pub use shape::Shape;
 pub use world::{
-    ActorId, BodyId, BodyState, ClimbMode, Climber, Dynamics, Freedom, Linkage, Mobility, Part,
-    World, WriteBack,
+    ActorId, BodyId, BodyState, ClimbMode, Climber, Dynamics, Freedom, JointDrive, Linkage,
+    Mobility, Part, World, WriteBack,
 };

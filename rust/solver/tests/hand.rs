@@ -51,7 +51,7 @@ impl Scene {
             state(
                 Vec3::Y * -0.5,
                 Mobility::Placed {
-                    surface: Vec3::ZERO,
+                    surface: Twist::default(),
                 },
             ),
         );

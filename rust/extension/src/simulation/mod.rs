@@ -16,7 +16,7 @@ use tangible_solver::World;
 
 pub use hand::new_hand;
 pub use member::{Factory, Member, Needs, Report, Surroundings};
-pub use mirror::{Mounting, convert_shape, moving_parents};
+pub use mirror::{Mounting, convert_shape, moving_parents, watch_from_the_start};
 use stage::Stage;
 
 use crate::schedule::{self, Phase};
@@ -37,6 +37,7 @@ pub fn join(node: InstanceId, factory: Factory) {
     ARRIVALS.with_borrow_mut(|arrivals| arrivals.push((node, factory)));
     mirror::start_watching();
     monitors::register();
+    schedule::wake(Phase::Review, review);
     schedule::wake(Phase::Simulate, tick);
 }
 
@@ -74,6 +75,14 @@ pub fn with_member<M: Member, R>(
 /// None if a script calls in from the middle of a tick, as a transform notification can.
 fn with_stages<R>(work: impl FnOnce(&mut Vec<Stage>) -> R) -> Option<R> {
     STAGES.with(|stages| Some(work(&mut *stages.try_borrow_mut().ok()?)))
+}
+
+fn review(dt: f32) -> bool {
+    let busy = with_stages(|stages| {
+        stages.iter().for_each(|stage| stage.review(dt));
+        !stages.is_empty() || ARRIVALS.with_borrow(|arrivals| !arrivals.is_empty())
+    });
+    busy.unwrap_or(true)
 }
 
 fn tick(dt: f32) -> bool {

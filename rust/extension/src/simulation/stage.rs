@@ -139,6 +139,12 @@ impl Stage {
         }
     }
 
+    pub fn review(&self, dt: f32) {
+        if self.last_tick + 1 == Engine::singleton().get_physics_frames() {
+            self.mirror.return_held_bodies(&self.world, dt);
+        }
+    }
+
     pub fn tick(&mut self, dt: f32, reports: &mut Vec<Report>) {
         let running = self.entries.iter().find_map(Entry::running_node);
         let Some(first) =

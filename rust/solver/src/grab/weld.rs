@@ -8,7 +8,7 @@ use tangible_hand::Pose;
 
 use crate::motion::normalized;
 use crate::world::ProxyBody;
-use crate::{Actor, BodyId, Other, Twist, World};
+use crate::{Actor, BodyId, Other, World};
 
 pub(crate) struct Weld {
     /// The body's pose in the bone's frame.
@@ -112,14 +112,9 @@ impl World {
             let spin = held.velocity.angular * kept(dynamics.angular_damp) - bone.velocity.angular;
             let moment = lever.cross(impulse)
                 + rotation * (payload.reconstruct_inertia_matrix() * (rotation.inverse() * spin));
-            let angular = rotation
-                * (total.reconstruct_inverse_inertia_matrix() * (rotation.inverse() * moment));
-            let change = Twist {
-                linear: impulse * total.inv_mass,
-                angular,
-            };
-            bone.velocity.linear += change.at(-bone.lever());
-            bone.velocity.angular += change.angular;
+            // Spread over the tick, as the force that gave it was. The drive can then meet it.
+            body.add_force(impulse / dt, true);
+            body.add_torque(moment / dt, true);
         }
     }
 }

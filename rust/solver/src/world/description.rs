@@ -42,9 +42,10 @@ impl Dynamics {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Mobility {
-    /// It goes where it is put, whatever is in the way. `surface` is a conveyor's velocity.
+    /// It goes where it is put, whatever is in the way. `surface` is the velocity of a conveyor or
+    /// a turntable, at its origin.
     Placed {
-        surface: Vec3,
+        surface: Twist,
     },
     Dynamic(Dynamics),
     /// A player whose script has already moved it in this tick.

@@ -4,7 +4,7 @@ use glam::Vec3;
 use rapier3d::prelude::PhysicsWorld;
 use tangible_hand::Pose;
 
-use super::{BodyId, BodyState, Dynamics, Mobility, ProxyBody, WriteBack};
+use super::{BodyId, BodyState, Dynamics, Mobility, ProxyBody, World, WriteBack};
 use crate::motion::{Twist, turn};
 
 /// A body that is this much further than its speed explains was placed there, in meters.
@@ -19,6 +19,27 @@ const INERTIA_NOISE: f32 = 0.01;
 const WALKING_SPEED: f32 = 0.05;
 /// One that it speeds up by more m/s than this in a tick was shoved.
 const SHOVE: f32 = 0.3;
+
+impl World {
+    /// The world pose in which the last step left a body, if Godot's step has since taken it to
+    /// another `pose` by changing its `velocity`. A script's forces cannot be read beforehand, and
+    /// Godot applies them to the body alone. Their momentum reaches the hand in the next step.
+    pub fn without_drift(&self, id: BodyId, pose: Pose, velocity: Twist, dt: f32) -> Option<Pose> {
+        let body = self.proxies.get(&id)?;
+        let (expected, end) = (body.expected?, body.pose.append_translation(self.origin));
+        let drift = Twist::between(&end, &pose, body.center(), dt);
+        let parts = [
+            (drift.linear, velocity.linear - expected.linear),
+            (drift.angular, velocity.angular - expected.angular),
+        ];
+        let (least, parts) = (AGREEMENT / dt, parts.iter());
+        let has_drifted = parts.clone().any(|(drift, _)| drift.length() > least);
+        let is_explained = |(drift, change): &(Vec3, Vec3)| {
+            drift.distance(*change) < least + 0.5 * change.length()
+        };
+        (has_drifted && parts.clone().all(is_explained)).then_some(end)
+    }
+}
 
 impl ProxyBody {
     /// Returns whether its body in Rapier must be built anew.
@@ -73,6 +94,15 @@ impl ProxyBody {
                     {
                         self.velocity
                     }
+                    // The solver ends a bounce as the two touch, and Godot may resolve it again.
+                    Some(expected) if self.pressed => Twist {
+                        linear: with_rest(velocity.linear, expected.linear, self.velocity.linear),
+                        angular: with_rest(
+                            velocity.angular,
+                            expected.angular,
+                            self.velocity.angular,
+                        ),
+                    },
                     Some(expected) => Twist {
                         linear: self.velocity.linear + velocity.linear - expected.linear,
                         angular: self.velocity.angular + velocity.angular - expected.angular,
@@ -181,6 +211,12 @@ impl ProxyBody {
             velocity,
         })
     }
+}
+
+/// `reported`, with as much of the way from the `mean` velocity to the `last` as it still lacks.
+fn with_rest(reported: Vec3, mean: Vec3, last: Vec3) -> Vec3 {
+    let (direction, owed) = (last - mean).normalize_and_length();
+    reported + direction * (owed - (reported - mean).dot(direction).clamp(0.0, owed))
 }
 
 /// Whether one body in Rapier can serve for both.

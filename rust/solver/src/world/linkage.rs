@@ -11,8 +11,9 @@ use tangible_hand::Pose;
 use super::{BodyId, ProxyBody, World};
 use crate::actor::limit;
 
-/// Meters and radians.
+/// Meters and radians, and the share of a short range that they may take at most.
 const LIMIT_MARGINS: [f32; 2] = [5e-4, 5e-3];
+const MARGIN_SHARE: f32 = 0.01;
 /// A body beyond its limit is brought back by at most this many meters or radians in a tick.
 const MOST_RETURN: f32 = 0.01;
 /// Of a wider gap than this in a joint, the second many meters close in each tick.
@@ -20,6 +21,8 @@ const MOST_SLACK: f32 = 0.01;
 const SLACK_RETURN: f32 = 5e-4;
 /// Within this share of the range from a limit, Godot's own limit may act.
 const NEAR_LIMIT: f32 = 0.05;
+/// Force for each unit of speed that a motor lacks. So much leaves only its limit to matter.
+const MOTOR_GAIN: f32 = 1e6;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Freedom {
@@ -61,8 +64,55 @@ impl Freedom {
     }
 }
 
-/// Ties a dynamic body to another, or to the world. Motors and springs are left to Godot, and
-/// arrive as changes of velocity.
+/// What moves a joint along one axis, in meters and newtons, or radians and newton meters.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum JointDrive {
+    Spring {
+        stiffness: f32,
+        damping: f32,
+        rest: f32,
+    },
+    Motor {
+        speed: f32,
+        max_force: f32,
+    },
+}
+
+impl JointDrive {
+    /// As seen from the joint's other end.
+    pub fn reversed(mut self) -> Self {
+        let (Self::Spring { rest: goal, .. } | Self::Motor { speed: goal, .. }) = &mut self;
+        *goal = -*goal;
+        self
+    }
+
+    fn motor(self) -> JointMotor {
+        let motor = JointMotor {
+            model: MotorModel::ForceBased,
+            ..JointMotor::default()
+        };
+        match self {
+            Self::Spring {
+                stiffness,
+                damping,
+                rest,
+            } => JointMotor {
+                stiffness,
+                damping,
+                target_pos: rest,
+                ..motor
+            },
+            Self::Motor { speed, max_force } => JointMotor {
+                damping: MOTOR_GAIN,
+                target_vel: speed,
+                max_force,
+                ..motor
+            },
+        }
+    }
+}
+
+/// Ties a dynamic body to another, or to the world.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Linkage {
     /// None for a body that cannot be moved, or for none.
@@ -75,6 +125,8 @@ pub struct Linkage {
     pub frame: Pose,
     /// How `frame` may move in `other_frame`: along X, Y and Z, then about them.
     pub axes: [Freedom; 6],
+    /// On the same axes. Godot's own must be off while [`World::is_driving`] the body.
+    pub drives: [Option<JointDrive>; 6],
 }
 
 impl Linkage {
@@ -98,6 +150,14 @@ pub(super) fn ties(bodies: &BTreeMap<BodyId, ProxyBody>) -> impl Iterator<Item =
 }
 
 impl World {
+    /// Whether the last step's write-back for the body includes the work of a spring or a motor.
+    pub fn is_driving(&self, id: BodyId) -> bool {
+        self.proxies.get(&id).is_some_and(|body| {
+            let mut drives = body.linkages.iter().flat_map(|linkage| linkage.drives);
+            body.expected.is_some() && drives.any(|drive| drive.is_some())
+        })
+    }
+
     pub(super) fn link_proxies(&mut self) {
         for handle in self.linkage_joints.drain(..) {
             self.rapier.remove_impulse_joint(handle);
@@ -168,12 +228,19 @@ impl World {
                         }
                         // Stopping just short keeps Godot's own limit from acting too.
                         Freedom::Limited([lower, upper]) => {
-                            let margin = LIMIT_MARGINS[axis / 3].min((upper - lower) / 2.0);
+                            let margin =
+                                LIMIT_MARGINS[axis / 3].min(MARGIN_SHARE * (upper - lower));
                             let lower = (lower + margin).min(at + MOST_RETURN);
                             let upper = (upper - margin).max(at - MOST_RETURN);
                             limit(&mut joint, axis, [lower, upper]);
                         }
                         Freedom::Free => {}
+                    }
+                }
+                for (axis, drive) in linkage.drives.into_iter().enumerate() {
+                    if let Some(drive) = drive {
+                        joint.motor_axes |= JointAxesMask::from_bits_truncate(1 << axis);
+                        joint.motors[axis] = drive.motor();
                     }
                 }
                 if other != body {

@@ -26,7 +26,7 @@ use rapier3d::prelude::*;
 use contact_rules::Rules;
 pub(crate) use contact_rules::Tag;
 pub use description::{BodyState, Dynamics, Mobility, Part, WriteBack};
-pub use linkage::{Freedom, Linkage};
+pub use linkage::{Freedom, JointDrive, Linkage};
 pub(crate) use proxy::ProxyBody;
 use stepping::Stepping;
 pub use support::{ClimbMode, Climber};

@@ -262,13 +262,16 @@ impl ProxyBody {
             body.add_force(dynamics.gravity * dynamics.mass, true);
         } else if let Mobility::Placed { surface } = self.state.mobility {
             let body = &mut rapier.bodies[handle];
-            if body.is_fixed() && (self.pose != self.state.pose || surface != Vec3::ZERO) {
+            if body.is_fixed() && (self.pose != self.state.pose || surface != Twist::default()) {
                 body.set_body_type(RigidBodyType::KinematicPositionBased, true);
             }
             // A conveyor moves in every step, and is put back before the next.
             if body.is_kinematic() {
                 body.set_position(self.pose, true);
-                body.set_next_kinematic_position(self.state.pose.append_translation(surface * dt));
+                body.set_next_kinematic_position(match surface == Twist::default() {
+                    true => self.state.pose,
+                    false => surface.advance(&self.state.pose, Vec3::ZERO, dt),
+                });
             }
         }
     }

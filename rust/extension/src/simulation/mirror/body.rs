@@ -366,10 +366,14 @@ impl Body {
                 .map(Mobility::Dynamic),
             _ => None,
         };
+        let of_static = |body: &StaticBody3D| Twist {
+            linear: body.get_constant_linear_velocity().glam(),
+            angular: body.get_constant_angular_velocity().glam(),
+        };
         let surface = || match &self.class {
-            Class::Static(body) => body.get_constant_linear_velocity().glam(),
-            Class::Animatable(body) => body.get_constant_linear_velocity().glam(),
-            _ => Vec3::ZERO,
+            Class::Static(body) => of_static(body),
+            Class::Animatable(body) => of_static(body),
+            _ => Twist::default(),
         };
         BodyState {
             pose: *pose,

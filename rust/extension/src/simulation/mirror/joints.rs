@@ -11,10 +11,11 @@ use godot::classes::{
 };
 use godot::prelude::*;
 use tangible_hand::Pose;
-use tangible_solver::{Freedom, Linkage};
+use tangible_solver::{Freedom, JointDrive, Linkage};
 
 use super::body::Conditions;
 use super::id_of;
+use super::joint_drives::{self, flags, values};
 use crate::convert;
 
 /// This many joints are checked in each tick for having been freed, or tied to other bodies.
@@ -122,6 +123,11 @@ pub fn shut_down() {
     drop(REGISTRY.take());
 }
 
+/// The joints that have the body at one end.
+pub fn at(body: InstanceId) -> Vec<InstanceId> {
+    REGISTRY.with_borrow(|registry| registry.by_body.get(&body).cloned().unwrap_or_default())
+}
+
 /// The body at the other end of a joint.
 #[derive(Clone, Copy)]
 pub struct Tie {
@@ -138,23 +144,25 @@ pub fn linkages(body: InstanceId, conditions: &Conditions, ties: &mut Vec<Tie>) 
             let (joint, ends) = (in_tree::<Joint3D>(*id)?, registry.ends.get(id)?);
             let own = usize::from(ends[1].0 == Some(body));
             let ((other, other_frame), frame) = (ends[1 - own], ends[own].1);
-            let axes = freedoms(joint, conditions.is_jolt);
+            let as_b = Linkage {
+                other: None,
+                base: None,
+                other_frame,
+                frame,
+                drives: joint_drives::read(&joint, conditions),
+                axes: freedoms(joint, conditions.is_jolt),
+            };
+            let as_a = Linkage {
+                axes: as_b.axes.map(Freedom::reversed),
+                drives: as_b.drives.map(|drive| drive.map(JointDrive::reversed)),
+                ..as_b
+            };
             let Some(other) = other else {
                 let world_is_a = conditions.is_jolt
                     && ProjectSettings::singleton()
                         .get_setting("physics/jolt_physics_3d/joints/world_node")
                         != 1.to_variant();
-                return Some(Linkage {
-                    other: None,
-                    base: None,
-                    other_frame,
-                    frame,
-                    axes: if world_is_a {
-                        axes
-                    } else {
-                        axes.map(Freedom::reversed)
-                    },
-                });
+                return Some(if world_is_a { as_b } else { as_a });
             };
             let other = in_tree::<PhysicsBody3D>(other)?;
             let (rid, node) = (other.get_rid(), other.instance_id());
@@ -169,23 +177,12 @@ pub fn linkages(body: InstanceId, conditions: &Conditions, ties: &mut Vec<Tie>) 
             if is_dynamic {
                 return (own == 1).then_some(Linkage {
                     other: Some(id_of(rid)),
-                    base: None,
-                    other_frame,
-                    frame,
-                    axes,
+                    ..as_b
                 });
             }
-            let axes = if own == 1 {
-                axes
-            } else {
-                axes.map(Freedom::reversed)
-            };
             Some(Linkage {
-                other: None,
                 base: Some(id_of(rid)),
-                other_frame,
-                frame,
-                axes,
+                ..if own == 1 { as_b } else { as_a }
             })
         });
         linkages.collect()
@@ -240,22 +237,12 @@ fn freedoms(joint: Gd<Joint3D>, is_jolt: bool) -> [Freedom; 6] {
         });
         [Locked, Locked, Locked, twist, swing, swing]
     } else if let Ok(joint) = joint.try_cast::<Generic6DofJoint3D>() {
-        let flags = |flag| {
-            [
-                joint.get_flag_x(flag),
-                joint.get_flag_y(flag),
-                joint.get_flag_z(flag),
-            ]
-        };
-        let values = |name| {
-            [
-                joint.get_param_x(name),
-                joint.get_param_y(name),
-                joint.get_param_z(name),
-            ]
-        };
         let ranges = |flag, lower, upper| {
-            let (enabled, lower, upper) = (flags(flag), values(lower), values(upper));
+            let (enabled, lower, upper) = (
+                flags(&joint, flag),
+                values(&joint, lower),
+                values(&joint, upper),
+            );
             [0, 1, 2].map(|axis| range(enabled[axis], lower[axis], upper[axis]))
         };
         let [x, y, z] = ranges(

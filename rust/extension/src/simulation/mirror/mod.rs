@@ -3,6 +3,7 @@
 mod body;
 mod carried;
 mod inertia;
+mod joint_drives;
 mod joints;
 mod library;
 mod mounting;
@@ -24,12 +25,13 @@ use tangible_solver::{Aabb, ActorId, BodyId, World};
 
 use body::{Body, Conditions};
 use carried::Carried;
+use joint_drives::TakenOver;
 pub use mounting::{Mounting, moving_parents};
 use rig::Rig;
 use search::Search;
 pub use shapes::convert_shape;
 use vehicle::Vehicle;
-pub use watch::{catch_up, shut_down, start_watching};
+pub use watch::{catch_up, shut_down, start_watching, watch_from_the_start};
 
 use super::Needs;
 
@@ -44,6 +46,7 @@ pub struct Mirror {
     search: Search,
     bodies: BTreeMap<BodyId, Body>,
     carried: Carried,
+    taken_over: TakenOver,
     rigs: Vec<Rig>,
     vehicle: Option<Vehicle>,
     /// Roots, the vehicle, and what joints tie other bodies to. They are mirrored at any distance.
@@ -73,6 +76,7 @@ impl Mirror {
             search: Search::new(space),
             bodies: BTreeMap::new(),
             carried: Carried::default(),
+            taken_over: TakenOver::default(),
             rigs: Vec::new(),
             vehicle: None,
             needed: Vec::new(),
@@ -272,6 +276,16 @@ impl Mirror {
         }
     }
 
+    /// Takes back how far Godot's step has moved held bodies out of their hands.
+    pub fn return_held_bodies(&self, world: &World, dt: f32) {
+        let moved = world.write_backs().iter().map(|write_back| write_back.body);
+        for id in moved.filter(|id| world.is_held(*id)) {
+            if let Some(body) = self.bodies.get(&id) {
+                write_back::undo_drift(body, world, dt);
+            }
+        }
+    }
+
     /// Gives the step's result to the bodies that an actor moved.
     pub fn hand_back(&mut self, world: &mut World) {
         for index in 0..world.write_backs().len() {
@@ -286,6 +300,10 @@ impl Mirror {
             }
         }
         self.rigs.iter_mut().for_each(Rig::remember);
+        let moved = world.write_backs().iter().map(|write_back| write_back.body);
+        let driven = moved.filter(|id| world.is_driving(*id));
+        let joints = driven.filter_map(|id| self.node(id)).flat_map(joints::at);
+        self.taken_over.set(joints.collect());
         for (id, impulse) in world.reactions() {
             if let Some(body) = self.bodies.get(id) {
                 write_back::push(body, *impulse);

@@ -49,6 +49,8 @@ impl TangibleWorldWatcher {
     fn read_added(&self) {
         for id in ADDED.take() {
             if let Ok(joint) = Gd::<Joint3D>::try_from_instance_id(id) {
+                // Without a hand there is no tick in which to forget the joints of old levels.
+                joints::tidy();
                 joints::add(&joint);
             } else if let Ok(shape) = Gd::<CollisionShape3D>::try_from_instance_id(id) {
                 prepare(&shape);
@@ -74,9 +76,20 @@ fn prepare(node: &CollisionShape3D) -> Option<()> {
     Some(())
 }
 
-/// From the first hand on. A joint's frames are set when it is added, and cannot be asked for later.
+/// A joint's frames are set when it is added, and cannot be asked for later. So watching begins with
+/// the game, as soon as that has a tree, and not with the first hand.
+pub fn watch_from_the_start() {
+    if !Engine::singleton().is_editor_hint() {
+        Callable::from_fn("tangible_watch", |_| watch_tree()).call_deferred(&[]);
+    }
+}
+
 pub fn start_watching() {
     LOADING.set(true);
+    watch_tree();
+}
+
+fn watch_tree() {
     let tree = Engine::singleton()
         .get_main_loop()
         .and_then(|main| main.try_cast::<SceneTree>().ok());

@@ -2,13 +2,14 @@
 
 use glam::Vec3;
 use godot::classes::physics_server_3d::BodyState;
-use godot::classes::{CharacterBody3D, PhysicsServer3D};
+use godot::classes::{CharacterBody3D, PhysicsServer3D, RigidBody3D};
 use godot::prelude::*;
 use tangible_hand::Pose;
-use tangible_solver::WriteBack;
+use tangible_solver::{Twist, World, WriteBack};
 
 use super::body::{Body, Class};
-use crate::convert::{ToEngine, ToGlam};
+use super::id_of;
+use crate::convert::{self, ToEngine, ToGlam};
 
 /// A character slides along at most this many surfaces in one correction.
 const SLIDES: usize = 3;
@@ -21,13 +22,11 @@ pub fn apply(body: &Body, write_back: &WriteBack) -> Option<[Vec3; 2]> {
     if let Class::Character(character) = &body.class {
         return move_character(character.clone(), write_back);
     }
-    let transform =
-        |pose: Pose| pose.godot() * Transform3D::new(body.stretch.godot(), Vector3::ZERO);
     let mut server = PhysicsServer3D::singleton();
     let mut set = |state, value: Variant| server.body_set_state(body.rid, state, &value);
     if let Some(start) = write_back.start {
         let start = body.lead.map_or(start, |lead| lead * start);
-        set(BodyState::TRANSFORM, transform(start).to_variant());
+        set(BodyState::TRANSFORM, transform_of(body, start).to_variant());
     }
     set(
         BodyState::LINEAR_VELOCITY,
@@ -47,16 +46,47 @@ pub fn apply(body: &Body, write_back: &WriteBack) -> Option<[Vec3; 2]> {
         return None;
     };
     let mut node = node.clone();
-    node.set_ignore_transform_notification(true);
-    node.set_global_transform(transform(write_back.end));
-    if node.is_instance_valid() {
-        node.set_ignore_transform_notification(false);
-        crate::skin::note_moved_body(node.instance_id());
-        if write_back.teleported {
-            node.reset_physics_interpolation();
-        }
+    show_at(&mut node, transform_of(body, write_back.end))?;
+    crate::skin::note_moved_body(node.instance_id());
+    if write_back.teleported {
+        node.reset_physics_interpolation();
     }
     None
+}
+
+/// Puts a body back where its write-back ended, if forces have taken it elsewhere in Godot's step.
+pub fn undo_drift(body: &Body, world: &World, dt: f32) -> Option<()> {
+    let Class::Rigid(node) = &body.class else {
+        return None;
+    };
+    let mut node = (body.is_alive() && body.lead.is_none()).then(|| node.clone())?;
+    let velocity = Twist {
+        linear: node.get_linear_velocity().glam(),
+        angular: node.get_angular_velocity().glam(),
+    };
+    let pose = convert::pose(node.get_global_transform())?;
+    let transform = transform_of(
+        body,
+        world.without_drift(id_of(body.rid), pose, velocity, dt)?,
+    );
+    PhysicsServer3D::singleton().body_set_state(
+        body.rid,
+        BodyState::TRANSFORM,
+        &transform.to_variant(),
+    );
+    show_at(&mut node, transform)
+}
+
+fn transform_of(body: &Body, pose: Pose) -> Transform3D {
+    pose.godot() * Transform3D::new(body.stretch.godot(), Vector3::ZERO)
+}
+
+/// Moves the node and not its body on the server. None if a script has freed it meanwhile.
+fn show_at(node: &mut Gd<RigidBody3D>, transform: Transform3D) -> Option<()> {
+    node.set_ignore_transform_notification(true);
+    node.set_global_transform(transform);
+    node.is_instance_valid()
+        .then(|| node.set_ignore_transform_notification(false))
 }
 
 fn move_character(mut character: Gd<CharacterBody3D>, write_back: &WriteBack) -> Option<[Vec3; 2]> {
