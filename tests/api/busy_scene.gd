@@ -38,6 +38,9 @@ func put_to_work(type: String) -> Node:
 		hand.add_child(node)
 		hand.auto_add_bones()
 		_origin.add_child(hand)
+	elif type in ["HandGrabbable", "HandGrip3D"]:
+		_origin.add_child(PhysicsHandSkeleton.new())
+		_add_box(RigidBody3D.new(), Vector3.ONE * 0.03, Vector3(0, 0.015, -0.08)).add_child(node)
 	elif type.ends_with("2D"):
 		_shake_bone(node)
 	elif type == "GenericManipulator" or "Constraint" in type:

@@ -36,6 +36,7 @@ unsafe impl ExtensionLibrary for Tangible {
         if stage == InitStage::Scene {
             schedule::shut_down();
             simulation::shut_down();
+            grab::registry::shut_down();
             pointing::shut_down();
             sway::shut_down();
         }

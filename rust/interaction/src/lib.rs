@@ -1,6 +1,7 @@
 //! Grabbing, aiming, pointer focus, teleport arcs and manipulation.
 
 pub mod grab;
+pub mod haptics;
 
 pub mod manipulation;
 

@@ -183,6 +183,8 @@ pub struct HandSettings {
     pub collision_mask: u32,
     /// The wrist's force limit, in newtons.
     pub strength: f32,
+    /// Its torque limit, in N m. `None` follows the force limit.
+    pub wrist_torque: Option<f32>,
     /// The limit while the hand carries the player. Zero sends no reaction to the root.
     pub climb_strength: f32,
     pub grab_mode: GrabMode,
@@ -199,6 +201,7 @@ impl Default for HandSettings {
         Self {
             collision_mask: 0b111,
             strength: 150.0,
+            wrist_torque: None,
             climb_strength: 1400.0,
             grab_mode: GrabMode::Assisted,
             grab_reach: 0.03,

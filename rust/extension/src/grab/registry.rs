@@ -6,7 +6,9 @@ use std::collections::HashMap;
 use godot::prelude::*;
 use tangible_interaction::grab::GrabState;
 
+use super::catalog::Catalog;
 use super::hand_state::HandKey;
+use super::relations::Relations;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reach {
@@ -47,10 +49,27 @@ struct Registry {
     grabs: Vec<Grab>,
     /// The manipulators that are held, each with its target, oldest first.
     driving: Vec<(InstanceId, InstanceId)>,
+    catalog: Catalog,
+    relations: Relations,
 }
 
 thread_local! {
     static REGISTRY: RefCell<Registry> = RefCell::default();
+}
+
+/// `work` must not run user code, nor use the registry.
+pub(super) fn with_catalog<R>(work: impl FnOnce(&mut Catalog) -> R) -> R {
+    REGISTRY.with_borrow_mut(|registry| work(&mut registry.catalog))
+}
+
+/// As [`with_catalog`].
+pub(super) fn with_relations<R>(work: impl FnOnce(&mut Relations, &Catalog) -> R) -> R {
+    REGISTRY.with_borrow_mut(|registry| work(&mut registry.relations, &registry.catalog))
+}
+
+/// Godot's objects must not be left here when the engine shuts down.
+pub fn shut_down() {
+    drop(REGISTRY.take());
 }
 
 /// Adds the claim, or replaces that manipulator's earlier one on `target`.

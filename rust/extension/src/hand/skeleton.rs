@@ -2,42 +2,16 @@
 
 use std::rc::Rc;
 
-use godot::classes::notify::Node3DNotification;
 use godot::classes::{Material, Skeleton3D};
 use godot::prelude::*;
-use godot::register::info::{PropertyInfo, PropertyUsageFlags};
-use tangible_hand::{Joint, Side};
-use tangible_solver::{ClimbMode, GrabMode, HandSettings, Preset};
+use tangible_hand::Joint;
+use tangible_solver::HandSettings;
 
+use super::bone;
 use super::bone_table::BoneTable;
 use super::node_ref::NodeRef;
 use super::present::{Display, Presenter};
-use super::{bone, warnings};
-use crate::simulation;
 use crate::validate::{self, Checked, between, choice};
-
-const PRESETS: [Preset; 3] = [Preset::Articulated, Preset::RigidBodies, Preset::Kinematic];
-const CLIMB_MODES: [ClimbMode; 2] = [ClimbMode::Holds, ClimbMode::AnyContact];
-const GRAB_MODES: [GrabMode; 3] = [GrabMode::Assisted, GrabMode::Friction, GrabMode::Manual];
-
-/// A hand's properties, as the simulation reads them on each tick.
-pub struct HandConfig {
-    pub enabled: bool,
-    pub side: Side,
-    /// Empty for the standard tracker of that side.
-    pub tracker: StringName,
-    /// Empty for the standard name of that side.
-    pub published_tracker: StringName,
-    pub ghost: Option<Gd<Skeleton3D>>,
-    pub physics_root: Option<Gd<Node3D>>,
-    /// kg.
-    pub root_mass: f32,
-    pub climb_mode: ClimbMode,
-    pub collision_layer: u32,
-    pub controller_fallback: bool,
-    pub debug_view: bool,
-    pub settings: HandSettings,
-}
 
 /// A physical hand that follows hand tracking, stops at obstacles and pushes, grabs and climbs.
 ///
@@ -55,16 +29,16 @@ pub struct PhysicsHandSkeleton {
     /// rest pose nor its limits.
     #[export]
     #[init(val = true)]
-    enabled: bool,
+    pub(super) enabled: bool,
     /// Which hand this is: [constant HAND_LEFT] or [constant HAND_RIGHT].
     #[export]
     #[var(set, hint = ENUM, hint_string = "Left,Right")]
-    hand: i64,
+    pub(super) hand: i64,
     /// The bones that the hand uses while it has no bone nodes, and that
     /// [method auto_add_bones] makes: one of the `PRESET_` constants.
     #[export]
     #[var(set, hint = ENUM, hint_string = "Articulated,Rigid Bodies,Kinematic")]
-    bone_preset: i64,
+    pub(super) bone_preset: i64,
     /// The inspector's button for [method auto_add_bones]. It can be undone.
     #[export_tool_button(fn = Self::press_auto_add, name = "Auto Add Bones", icon = "Bone")]
     auto_add_bones_button: PhantomVar<Callable>,
@@ -73,82 +47,94 @@ pub struct PhysicsHandSkeleton {
     #[export_group(name = "Tracking")]
     #[export]
     #[var(set)]
-    tracker: StringName,
+    pub(super) tracker: StringName,
     /// A skeleton to follow in place of a tracker, such as an animated or a networked hand.
     #[export]
     #[var(set)]
-    ghost: NodeRef<Skeleton3D>,
+    pub(super) ghost: NodeRef<Skeleton3D>,
     /// Poses the hand from grip and trigger while only a controller is tracked.
     #[export]
     #[init(val = true)]
-    controller_fallback: bool,
+    pub(super) controller_fallback: bool,
+    /// Scales the pulses that a controller gives by itself: on impacts, grabs and presses. 0 turns
+    /// them off. It does not change those of [method pulse].
+    #[export(range = (0.0, 2.0, 0.01, or_greater))]
+    #[var(set)]
+    #[init(val = 1.0)]
+    pub(super) haptics: f32,
     /// For how many seconds a hand that lost tracking keeps what it holds.
     #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "s"))]
     #[var(set)]
     #[init(val = HandSettings::default().tracking_grace)]
-    tracking_grace: f32,
+    pub(super) tracking_grace: f32,
     /// How far the hand may trail its ghost before it returns to it, in meters.
     #[export(range = (0.0, 2.0, 0.01, or_greater, suffix = "m"))]
     #[var(set)]
     #[init(val = HandSettings::default().stuck_distance)]
-    stuck_distance: f32,
+    pub(super) stuck_distance: f32,
     /// The name under which the solved hand is published as an [XRHandTracker], for
     /// [XRHandModifier3D] and other addons to follow. Empty means `/tangible/hand/left` or
     /// `/tangible/hand/right`, if that name is free.
     #[export]
     #[var(set)]
-    published_tracker: StringName,
+    pub(super) published_tracker: StringName,
 
     /// The layers on which areas and casts find the hand. They report this node.
     #[export_group(name = "Collision", prefix = "collision_")]
     #[export(flags_3d_physics)]
     #[var(set)]
     #[init(val = 1 << 17)]
-    collision_layer: i64,
+    pub(super) collision_layer: i64,
     /// The layers that the hand touches, whatever the masks of the bodies there. Hands always
     /// meet each other.
     #[export(flags_3d_physics)]
     #[var(set)]
     #[init(val = HandSettings::default().collision_mask.into())]
-    collision_mask: i64,
+    pub(super) collision_mask: i64,
 
     /// The most force that the wrist exerts, in newtons.
     #[export_group(name = "Physics")]
     #[export(range = (0.0, 1000.0, 1.0, or_greater, suffix = "N"))]
     #[var(set)]
     #[init(val = HandSettings::default().strength)]
-    strength: f32,
+    pub(super) strength: f32,
+    /// The most torque that the wrist exerts, in newton meters. With less, a long tool droops and
+    /// swings slowly. -1 follows [member strength], as if that acted on a lever of 0.1 m.
+    #[export(range = (-1.0, 100.0, 0.1, or_greater, suffix = "N·m"))]
+    #[var(set)]
+    #[init(val = validate::AUTOMATIC)]
+    pub(super) wrist_torque: f32,
     /// How the hand takes hold of bodies: one of the `GRAB_` constants.
     #[export]
     #[var(set, hint = ENUM, hint_string = "Assisted,Friction,Manual")]
-    grab_mode: i64,
+    pub(super) grab_mode: i64,
     /// How far from closing fingers a loose body may lie and still be taken under
     /// [constant GRAB_ASSISTED], in meters. A controller reaches 5 cm more, from its grip pose. 0
     /// asks for opposing contacts.
     #[export(range = (0.0, 0.1, 0.001, or_greater, suffix = "m"))]
     #[var(set)]
     #[init(val = HandSettings::default().grab_reach)]
-    grab_reach: f32,
+    pub(super) grab_reach: f32,
     /// The player's [RigidBody3D] or [CharacterBody3D]. It receives the hands' reaction, so that
     /// the player can climb and push off. Neither hands nor held bodies collide with it.
     #[export]
     #[var(set, hint = NODE_TYPE, hint_string = "RigidBody3D,CharacterBody3D")]
-    physics_root: NodeRef<Node3D>,
+    pub(super) physics_root: NodeRef<Node3D>,
     /// The mass of a [CharacterBody3D] root, in kilograms. A [RigidBody3D] has its own.
     #[export(range = (1.0, 200.0, 0.1, or_greater, suffix = "kg"))]
     #[var(set)]
     #[init(val = 80.0)]
-    root_mass: f32,
+    pub(super) root_mass: f32,
     /// The most force that the wrist exerts while it carries the player, in newtons. 0 sends no
     /// reaction to [member physics_root].
     #[export(range = (0.0, 5000.0, 1.0, or_greater, suffix = "N"))]
     #[var(set)]
     #[init(val = HandSettings::default().climb_strength)]
-    climb_strength: f32,
+    pub(super) climb_strength: f32,
     /// When the hand moves a player who stands on the ground: one of the `CLIMB_` constants.
     #[export]
     #[var(set, hint = ENUM, hint_string = "Holds,Any Contact")]
-    climb_mode: i64,
+    pub(super) climb_mode: i64,
 
     /// The skeleton of your own hand model or avatar, which is then posed from the solved hand.
     /// Its bones are found by name and by shape. With none, the built-in mesh is shown.
@@ -380,6 +366,20 @@ impl PhysicsHandSkeleton {
     }
 
     #[func]
+    fn set_wrist_torque(&mut self, value: f32) {
+        store(
+            &mut self.wrist_torque,
+            validate::gain(value),
+            "wrist_torque",
+        );
+    }
+
+    #[func]
+    fn set_haptics(&mut self, value: f32) {
+        store(&mut self.haptics, between(0.0, 100.0)(value), "haptics");
+    }
+
+    #[func]
     fn set_grab_mode(&mut self, value: i64) {
         store(&mut self.grab_mode, choice(3)(value), "grab_mode");
     }
@@ -444,101 +444,4 @@ impl PhysicsHandSkeleton {
 
 fn store<T: PartialEq>(field: &mut T, value: Checked<T>, name: &str) -> bool {
     validate::store(field, value, &format!("PhysicsHandSkeleton.{name}"))
-}
-
-impl PhysicsHandSkeleton {
-    pub fn config(&self) -> HandConfig {
-        HandConfig {
-            enabled: self.enabled,
-            side: self.side(),
-            tracker: self.tracker.clone(),
-            published_tracker: self.published_tracker.clone(),
-            ghost: self.ghost.get(),
-            physics_root: self.physics_root.get(),
-            root_mass: self.root_mass,
-            climb_mode: CLIMB_MODES[self.climb_mode as usize],
-            collision_layer: self.collision_layer as u32,
-            controller_fallback: self.controller_fallback,
-            debug_view: self.debug_view,
-            settings: HandSettings {
-                collision_mask: self.collision_mask as u32,
-                strength: self.strength,
-                climb_strength: self.climb_strength,
-                grab_mode: GRAB_MODES[self.grab_mode as usize],
-                grab_reach: self.grab_reach,
-                tracking_grace: self.tracking_grace,
-                stuck_distance: self.stuck_distance,
-            },
-        }
-    }
-
-    pub fn side(&self) -> Side {
-        Side::BOTH[self.hand as usize]
-    }
-
-    pub fn preset(&self) -> Preset {
-        PRESETS[self.bone_preset as usize]
-    }
-
-    pub(super) fn appearance_changed(&mut self) {
-        self.configure_display();
-        bone::refresh_editor(&mut self.base_mut(), true);
-    }
-
-    fn entered_tree(&mut self) {
-        self.refresh_bones();
-        self.configure_display();
-        self.begin_editing();
-    }
-
-    fn exiting_tree(&mut self) {
-        self.end_editing();
-        self.clear_display();
-        self.bone_table.invalidate();
-    }
-
-    fn exiting_world(&mut self) {
-        // The next world's hand is a new one, which has no bones yet.
-        self.bone_table.invalidate();
-        // The guard lets a tracker's handlers call back.
-        let node = self.base_mut();
-        simulation::leave(node.instance_id());
-    }
-}
-
-#[godot_api]
-impl INode3D for PhysicsHandSkeleton {
-    // A script's `_enter_tree` would replace the virtual method, but not this.
-    fn on_notification(&mut self, what: Node3DNotification) {
-        match what {
-            Node3DNotification::ENTER_TREE => self.entered_tree(),
-            Node3DNotification::EXIT_TREE => self.exiting_tree(),
-            Node3DNotification::ENTER_WORLD => {
-                simulation::join(self.base().instance_id(), simulation::new_hand);
-            }
-            Node3DNotification::EXIT_WORLD => self.exiting_world(),
-            Node3DNotification::INTERNAL_PROCESS => self.update_editor(),
-            _ => {}
-        }
-    }
-
-    fn on_validate_property(&self, property: &mut PropertyInfo) {
-        let root = || self.physics_root.get();
-        let hidden = match property.property_name.to_string().as_str() {
-            "tracker" | "controller_fallback" => self.ghost.get().is_some(),
-            "root_mass" => !root().is_some_and(|root| root.is_class("CharacterBody3D")),
-            "climb_strength" | "climb_mode" => root().is_none(),
-            "bone_overrides" => self.skeleton.get().is_none(),
-            "show_mesh" => self.skeleton.get().is_some(),
-            "material" => self.skeleton.get().is_some() || !self.show_mesh,
-            _ => false,
-        };
-        if hidden {
-            property.usage = PropertyUsageFlags::NO_EDITOR;
-        }
-    }
-
-    fn get_configuration_warnings(&self) -> PackedStringArray {
-        warnings::of_hand(self)
-    }
 }

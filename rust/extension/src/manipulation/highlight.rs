@@ -21,15 +21,17 @@ pub fn forget_default_material() {
     DEFAULT_MATERIAL.take();
 }
 
+pub fn new_highlight_material() -> Gd<Material> {
+    let mut shader = Shader::new_gd();
+    shader.set_code(include_str!("highlight.gdshader"));
+    let mut material = ShaderMaterial::new_gd();
+    material.set_shader(&shader);
+    material.upcast()
+}
+
 fn default_material() -> Gd<Material> {
-    let create = || {
-        let mut shader = Shader::new_gd();
-        shader.set_code(include_str!("highlight.gdshader"));
-        let mut material = ShaderMaterial::new_gd();
-        material.set_shader(&shader);
-        material.upcast()
-    };
-    DEFAULT_MATERIAL.with_borrow_mut(|material| material.get_or_insert_with(create).clone())
+    DEFAULT_MATERIAL
+        .with_borrow_mut(|material| material.get_or_insert_with(new_highlight_material).clone())
 }
 
 struct Overlay {
@@ -42,7 +44,7 @@ struct Overlay {
 pub struct Highlight(Vec<Overlay>);
 
 impl Highlight {
-    fn show(&mut self, target: &Gd<Node>, material: &Gd<Material>) {
+    pub fn show(&mut self, target: &Gd<Node>, material: &Gd<Material>) {
         let owners = |node: &Gd<Node>| [Reach::Near, Reach::Far].map(|r| registry::owner(node, r));
         let ours = owners(target);
         for node in subtree(target, |node| owners(node) == ours) {
@@ -66,7 +68,7 @@ impl Highlight {
     }
 
     /// An overlay that a script has set meanwhile stays.
-    fn hide(&mut self) {
+    pub fn hide(&mut self) {
         for overlay in self.0.drain(..) {
             if let Some(mut mesh) = alive::<GeometryInstance3D>(overlay.mesh)
                 && mesh.get_material_overlay() == Some(overlay.shown)

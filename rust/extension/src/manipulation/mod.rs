@@ -18,7 +18,9 @@ mod warnings;
 
 use godot::prelude::*;
 
+pub use highlight::{Highlight, new_highlight_material};
 pub use picker::constraint_picker;
+pub use warnings::recheck_after_edits;
 
 /// The node with this id, unless it was freed or is of another class.
 fn alive<T: GodotClass>(id: InstanceId) -> Option<Gd<T>> {

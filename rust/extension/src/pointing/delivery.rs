@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use godot::classes::{CollisionObject3D, InputEventMouse};
 use godot::prelude::*;
+use tangible_interaction::haptics::Pulse;
 use tangible_interaction::pointing::{Ending, Event, Hit, Mode};
 
 use super::mouse_event;
@@ -11,6 +12,7 @@ use super::panel::PanelMouse;
 use super::raycaster::HandRaycaster;
 use super::target::{Listener, Target};
 use crate::convert::ToEngine;
+use crate::simulation::haptics;
 
 #[derive(Default)]
 pub struct Delivery {
@@ -31,6 +33,9 @@ impl Delivery {
             }
             Listener::Object => self.tell_object(raycaster, event, hit),
             Listener::Nothing => {}
+        }
+        if event == Event::Pressed && hit.target.listener == Listener::Panel {
+            haptics::pulse_beside(raycaster, Pulse::PRESS);
         }
         signal(raycaster, event, hit);
     }

@@ -194,6 +194,7 @@ impl Member for RagdollMember {
             .then(|| self.debug_view.take().unwrap_or_default());
         let root = node.physics_root.get().filter(warnings::can_be_root);
         Needs {
+            bodies: Vec::new(),
             root: root.map(|root| (root, node.root_mass)),
             origin: None,
             collision_layer: node.collision_layer as u32,

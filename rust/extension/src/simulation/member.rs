@@ -27,6 +27,8 @@ pub struct Needs {
     pub collision_layer: u32,
     /// Nodes that it passes through, together with the bodies below them.
     pub exceptions: Vec<InstanceId>,
+    /// Bodies that it must know of, though the search around it may not find them.
+    pub bodies: Vec<(Rid, InstanceId)>,
 }
 
 /// Each tick calls `aim`, `prepare` and `finish`, in this order. None may run user code.

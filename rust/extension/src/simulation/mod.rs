@@ -14,7 +14,7 @@ use std::time::Instant;
 use godot::prelude::*;
 use tangible_solver::World;
 
-pub use hand::new_hand;
+pub use hand::{haptics, new_hand};
 pub use member::{Factory, Member, Needs, Report, Surroundings};
 pub use mirror::{Mounting, convert_shape, moving_parents, watch_from_the_start};
 use stage::Stage;

@@ -94,6 +94,16 @@ impl HandInput {
         self.refused
     }
 
+    /// The name of the controller that [`Self::read`] takes the buttons from.
+    pub fn controller_name(&self, side: Side, tracker_name: &StringName) -> Option<StringName> {
+        let named = (!tracker_name.is_empty())
+            .then(|| XrServer::singleton().get_tracker(tracker_name))
+            .flatten()
+            .filter(|tracker| tracker.is_class("XRControllerTracker"));
+        let tracker = named.or_else(|| Some(self.controllers.find(side)?.upcast()))?;
+        Some(tracker.get_tracker_name())
+    }
+
     /// The hand as of now, or None while it is not tracked. An empty `tracker_name` means the
     /// standard tracker of that side. `delta` is the seconds since the last call.
     ///

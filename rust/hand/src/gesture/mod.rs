@@ -1,11 +1,13 @@
 //! Reads pinches and grasps from the pose of a hand.
 
+mod amounts;
 mod closure;
 mod grasp;
 mod intent;
 mod pinch;
 mod stroke;
 
+pub use amounts::{Amounts, FIST_BEND};
 pub use closure::{Closure, FINGER_LEVER};
 pub use grasp::{GraspDetector, grasp_point};
 pub use intent::{Buttons, Intent, Reading};

@@ -4,8 +4,10 @@ mod attempt;
 mod manipulator;
 mod release;
 mod state;
+mod trigger;
 
 pub use attempt::{Attempt, ROLLED_IN, Style};
 pub use manipulator::{Command, ManipulatorGrabber, Senses, Target};
 pub use release::{FingerOnBody, Grasp, Support};
 pub use state::{Candidate, Evidence, GrabState, Route, choose};
+pub use trigger::Trigger;

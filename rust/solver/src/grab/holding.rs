@@ -99,6 +99,7 @@ impl PhysicsHand {
     }
 
     fn begin_hold(&mut self, world: &mut World, body: BodyId, is_rigid: bool, grasp: Grasp) {
+        world.make_way_for_hand(body);
         world.hold(self.actor, body, is_rigid);
         let both = world.actor(self.actor).zip(world.proxies.get(&body));
         let is_liftable = both.is_some_and(|(actor, body)| actor.can_lift(body));
@@ -128,6 +129,7 @@ impl PhysicsHand {
             self.grabber.state = GrabState::Idle;
             world.release(self.actor, pass, self.continuity.is_uneven());
             (self.grabber.holding, self.grabber.left) = (None, Some((body, 0.0)));
+            self.grabber.working = Default::default();
             self.intent.forget_closing();
             self.events.push(HandEvent::Released(body));
         }
@@ -135,9 +137,15 @@ impl PhysicsHand {
 
     /// The fingers take a new pose, which says nothing about the old grasp.
     pub(crate) fn note_new_device(&mut self) {
+        self.disarm();
         if let Some(holding) = &mut self.grabber.holding {
             (holding.grasp, holding.switching_for) = (Grasp::unseen(&self.intent), SWITCHING_TIME);
         }
+    }
+
+    /// Thumb first.
+    pub(super) fn holding_fingers(&self) -> [bool; 5] {
+        (self.grabber.holding.as_ref()).map_or([false; 5], |holding| holding.grasp.fingers())
     }
 
     /// Whether the body is still on its way into the fingers, or they are still closing on it.
@@ -157,6 +165,7 @@ impl PhysicsHand {
         if self.held().is_none() {
             self.stop_fingers(world, dt);
         }
+        self.watch_for_strikes(world);
     }
 
     /// None if the hold is broken.

@@ -8,18 +8,24 @@ mod gap;
 mod hold;
 mod holding;
 mod reach;
+mod rules;
 mod settling;
 mod sparing;
+mod strikes;
 mod taking;
 mod weld;
+mod working;
 mod wrap;
 
 use tangible_interaction::grab::GrabState;
 
 pub(crate) use hold::Hold;
 use holding::Holding;
+pub use rules::GrabRules;
 use settling::Lift;
+pub use strikes::Strike;
 pub(crate) use weld::Weld;
+use working::Working;
 use wrap::Wrap;
 
 use crate::BodyId;
@@ -31,6 +37,7 @@ pub(crate) struct Grabber {
     pub lift: Lift,
     /// Present in the state `Holding`.
     holding: Option<Holding>,
+    working: Working,
     wrap: Option<Wrap>,
     was_occupied: bool,
     /// What it last let go of, and how many seconds ago.

@@ -47,12 +47,14 @@ impl Actor {
 
     /// Whether the body is on its layers, and is not one that it always passes through.
     pub(super) fn may_touch(&self, id: BodyId, body: &ProxyBody) -> bool {
-        self.mask & body.state.layer != 0 && self.root != Some(id) && !self.exceptions.contains(&id)
+        self.scans(body) && self.root != Some(id) && !self.exceptions.contains(&id)
     }
 
     pub(super) fn can_lift(&self, body: &ProxyBody) -> bool {
-        body.dynamics()
-            .is_some_and(|d| d.mass * d.gravity.length().max(1.0) < self.strength)
+        let strength = self.strength * body.rules.strength_scale;
+        body.dynamics().map_or(body.rules.thaws, |d| {
+            d.mass * d.gravity.length().max(1.0) < strength
+        })
     }
 }
 

@@ -42,6 +42,8 @@ impl PhysicsHand {
                 && (actor.has_contact_with(body)
                     || (passes && world.proxies.get(&body).is_some_and(is_on)))
         });
+        let is_enabled = (world.proxies.get(&body)).is_some_and(|body| body.rules.enabled);
+        let touches = touches && is_enabled;
         if touches {
             self.let_go(world, true);
             self.take_by_script(world, body);
@@ -88,8 +90,12 @@ impl PhysicsHand {
         let surroundings = actor.surroundings(self.settings.grab_reach);
         let near = world.proxies.iter().filter(|(id, body)| {
             let takes_fixed = self.settings.grab_mode == GrabMode::Assisted && actor.root.is_some();
-            let is_allowed = body.is_dynamic() || (takes_fixed && actor.has_contact_with(**id));
+            let is_allowed = body.is_dynamic()
+                || body.rules.is_marked
+                || (takes_fixed && actor.has_contact_with(**id));
             body.grabbable
+                && body.rules.enabled
+                && body.rules.anywhere
                 && is_allowed
                 && surroundings.intersects(&body.bounds)
                 && actor.may_touch(**id, body)
@@ -139,7 +145,7 @@ impl PhysicsHand {
         reach: &Reach,
     ) -> Option<Choice> {
         let (actor, body) = (reach.actor, PosedBody::as_it_lies(proxy));
-        let is_assisted = self.is_assisted() && actor.can_lift(proxy);
+        let is_assisted = self.is_assisted() && (actor.can_lift(proxy) || proxy.rules.is_marked);
         if is_assisted && reach.arrives_closed(id) {
             return None;
         }
@@ -181,7 +187,7 @@ impl PhysicsHand {
         Some(Candidate {
             id: (id, fingers),
             evidence,
-            is_loose: proxy.is_dynamic(),
+            is_loose: proxy.is_dynamic() || proxy.rules.thaws,
             distance: reach.aiming_error(body),
         })
     }

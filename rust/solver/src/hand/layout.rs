@@ -8,7 +8,9 @@ use glam::{Quat, Vec3};
 use tangible_hand::{Finger, HandPose, JOINT_COUNT, Joint, Pose, Side, anatomy};
 
 use crate::motion::{normalized, turn_towards, twist_about};
-use crate::{Actor, BoneDef, BoneGoal, BoneSettings, Capsule, Link, Move, Shape, Tuning};
+use crate::{
+    Actor, BoneDef, BoneGoal, BoneSettings, Capsule, HandSettings, Link, Move, Shape, Tuning,
+};
 
 /// The most that the offset after a hinge may swing out of its plane, in radians.
 const FINGER_SLACK: f32 = 0.35;
@@ -20,6 +22,8 @@ const CAREFUL_TURN: f32 = 0.2;
 /// A metacarpal's tracked radius is half the wrist's thickness. The palm is thinner, at most this
 /// many times as thick as the knuckle, or flat fingers would never reach a table.
 const PALM_THICKNESS: f32 = 1.25;
+/// The wrist's torque for each newton of its force, in meters.
+const WRIST_LEVERAGE: f32 = 0.1;
 
 /// One of a hand's bones, as the user set it.
 #[derive(Clone, Debug)]
@@ -314,6 +318,13 @@ impl Layout {
     }
 }
 
+/// A torque that the user chose grows with the force all the same, while the hand climbs or holds a
+/// body that scales its strength.
+pub(super) fn wrist_leverage(settings: &HandSettings, scale: f32) -> f32 {
+    let chosen = |torque: f32| torque / settings.strength.max(1e-3);
+    settings.wrist_torque.map_or(WRIST_LEVERAGE * scale, chosen)
+}
+
 /// Masses and inertias are far above life's: an iterative solver cannot pass a 150 N load through
 /// bones of a few grams.
 fn tuning(joint: Joint, scale: f32) -> Tuning {
@@ -331,7 +342,7 @@ fn tuning(joint: Joint, scale: f32) -> Tuning {
             mass: 0.6,
             inertia: 3e-3,
             center_of_mass: Vec3::Y * 0.05,
-            leverage: 0.1,
+            leverage: WRIST_LEVERAGE,
             damping: 20.0,
             stops: [None; 3],
         },

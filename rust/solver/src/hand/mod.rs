@@ -8,11 +8,11 @@ use tangible_hand::input::continuity::{Change, Continuity};
 use tangible_hand::{HandPose, Joint, Pose, Side};
 
 pub use layout::HandBone;
-use layout::Layout;
 pub(crate) use layout::rank;
+use layout::{Layout, wrist_leverage};
 use placing::Relocation;
 
-use crate::grab::Grabber;
+use crate::grab::{Grabber, Strike};
 use crate::{ActorId, BodyId, Contact, ContactChange, ContactTracker, HandSettings, Other, World};
 
 /// Seconds without a touch after which a contact has ended.
@@ -40,6 +40,7 @@ pub enum HandEvent {
     ContactEnded(Other),
     Grabbed(BodyId),
     Released(BodyId),
+    Struck(Strike),
     TrackingLost,
     TrackingRegained,
     TrackingTimedOut,
@@ -217,13 +218,14 @@ impl PhysicsHand {
             )
         });
 
+        let strength_scale = self.strength_scale(world);
         let Some(actor) = world.actor_mut(self.actor) else {
             return;
         };
         let rescaled = std::mem::replace(&mut actor.scale, scale) != scale;
         actor.mask = self.settings.collision_mask;
-        (actor.strength, actor.climb_strength) =
-            (self.settings.strength, self.settings.climb_strength);
+        actor.strength = self.settings.strength * strength_scale;
+        actor.climb_strength = self.settings.climb_strength;
         let touching = !actor.contacts.is_empty() || actor.hold.is_some();
         let wrist_velocity = actor
             .bones
@@ -242,6 +244,7 @@ impl PhysicsHand {
         };
         layout.fit(&ghost, actor, touching.then_some(dt));
         actor.reshape(&layout.capsules);
+        actor.bones[0].def.tuning.leverage = wrist_leverage(&self.settings, scale);
         let wrist = Pose::from_parts(
             ghost.position(Joint::Wrist) * scale
                 + tracking.play_space.rotation.inverse() * self.grabber.lift.0,
@@ -317,6 +320,8 @@ impl PhysicsHand {
         if actor.hold.is_none() {
             self.let_go(world, false);
             self.consider_taking(world, dt);
+        } else {
+            self.work(world, dt);
         }
     }
 }

@@ -85,7 +85,7 @@ struct Surface {
 impl Actor {
     pub(crate) fn meets(&self, id: BodyId, body: &ProxyBody) -> bool {
         let shunned = self.harmless && body.is_dynamic() && self.held() != Some(id);
-        self.mask & body.state.layer != 0 && !self.ignores(id) && !shunned
+        self.scans(body) && !self.ignores(id) && !shunned
     }
 }
 

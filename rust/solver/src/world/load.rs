@@ -247,7 +247,7 @@ fn is_pressed(body: &ProxyBody, rapier: &PhysicsWorld) -> bool {
 }
 
 /// N s along the normal. Points that the solver did not see still hold an old impulse.
-pub(super) fn impulse_of(manifold: &ContactManifold) -> f32 {
+pub(crate) fn impulse_of(manifold: &ContactManifold) -> f32 {
     if manifold.data.solver_flags.is_empty() {
         return 0.0;
     }

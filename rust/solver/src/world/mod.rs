@@ -27,6 +27,7 @@ use contact_rules::Rules;
 pub(crate) use contact_rules::Tag;
 pub use description::{BodyState, Dynamics, Mobility, Part, WriteBack};
 pub use linkage::{Freedom, JointDrive, Linkage};
+pub(crate) use load::impulse_of;
 pub(crate) use proxy::ProxyBody;
 use stepping::Stepping;
 pub use support::{ClimbMode, Climber};

@@ -135,7 +135,7 @@ impl World {
             let passes = actor.root == Some(*id) || actor.exceptions.contains(id);
             let anchored =
                 !body.is_dynamic() || body.linkages.iter().any(|linkage| linkage.other.is_none());
-            (anchored && !passes && actor.mask & body.state.layer != 0).then_some(body)
+            (anchored && !passes && actor.scans(body)).then_some(body)
         })
     }
 

@@ -7,7 +7,7 @@ use tangible_hand::Pose;
 
 use super::worn::Wear;
 use super::{BodyId, BodyState, Dynamics, Linkage, Mobility, Part, Tag};
-use crate::grab::Weld;
+use crate::grab::{GrabRules, Weld};
 use crate::motion::Twist;
 
 pub(crate) struct ProxyBody {
@@ -27,6 +27,7 @@ pub(crate) struct ProxyBody {
     /// For each linkage, the meters by which Godot had let it come apart, in its other frame.
     pub(super) slack: Vec<Vec3>,
     pub grabbable: bool,
+    pub rules: GrabRules,
     /// That of the bone, while it is welded to one.
     pub handle: Option<RigidBodyHandle>,
     pub weld: Option<Weld>,
@@ -74,6 +75,7 @@ impl ProxyBody {
             linkages: Vec::new(),
             slack: Vec::new(),
             grabbable: true,
+            rules: GrabRules::default(),
             handle: None,
             weld: None,
             pressed: false,

@@ -65,6 +65,12 @@ impl GhostSource {
             .map(Gd::instance_id_unchecked)
     }
 
+    /// None while the hand holds no controller.
+    pub fn controller_name(&self, side: Side, tracker: &StringName) -> Option<StringName> {
+        self.buttons?;
+        self.input.controller_name(side, tracker)
+    }
+
     pub fn forget_origin(&mut self) {
         self.origin = None;
     }

@@ -62,7 +62,7 @@ impl PhysicsHandSkeleton {
     /// Lets go of the held body, which keeps its velocity. Fingers that are still closed take
     /// nothing until they close anew.
     #[func(gd_self)]
-    fn release(this: Gd<Self>) {
+    pub fn release(this: Gd<Self>) {
         command(&this, |hand, world, _| hand.hand.release(world));
     }
 
@@ -123,7 +123,10 @@ impl PhysicsHandSkeleton {
 }
 
 impl PhysicsHandSkeleton {
-    fn ask<R>(&self, work: impl FnOnce(&mut Hand, &mut World, &Surroundings) -> R) -> Option<R> {
+    pub(super) fn ask<R>(
+        &self,
+        work: impl FnOnce(&mut Hand, &mut World, &Surroundings) -> R,
+    ) -> Option<R> {
         with_member(self.base().instance_id(), work)
     }
 
@@ -150,7 +153,7 @@ impl PhysicsHandSkeleton {
 }
 
 /// Emits the command's signals before it returns.
-fn command<R: Default>(
+pub(super) fn command<R: Default>(
     node: &Gd<PhysicsHandSkeleton>,
     work: impl FnOnce(&mut Hand, &mut World, &Surroundings) -> R,
 ) -> R {
@@ -158,7 +161,7 @@ fn command<R: Default>(
     let done = with_member(id, |hand: &mut Hand, world, surroundings| {
         (
             work(hand, world, surroundings),
-            hand.notices.take(&mut hand.hand.events, surroundings),
+            hand.take_notices(surroundings),
         )
     });
     let (result, pending) = done.unwrap_or_default();

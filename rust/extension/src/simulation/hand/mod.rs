@@ -1,6 +1,8 @@
 //! Connects a `PhysicsHandSkeleton` to the solver's hand.
 
 mod ghost_source;
+pub mod haptics;
+mod input;
 mod methods;
 mod notices;
 
@@ -9,15 +11,17 @@ use std::rc::Rc;
 use glam::Vec3;
 use godot::prelude::*;
 use tangible_hand::gesture::Reading;
-use tangible_hand::{HandPose, Side};
+use tangible_hand::{HandPose, Joint, Side};
 use tangible_solver::{ActorId, HandBone, Other, PhysicsHand, Tracking, World};
 
 use ghost_source::GhostSource;
-use notices::Notices;
+use haptics::Haptics;
+use notices::{Notice, Notices};
 
 use super::{Member, Needs, Report, Surroundings, convert_shape};
 use crate::grab::hand_state::{self, HandState, PhysicalHand, Role};
 use crate::grab::registry::{self, Grabber, Reach};
+use crate::grab::{catalog, relations};
 use crate::hand::{HandConfig, HandView, PhysicsHandSkeleton, Presenter};
 use crate::tracking::PublishedTracker;
 
@@ -33,6 +37,7 @@ pub fn new_hand(node: InstanceId, world: &mut World) -> Box<dyn Member> {
         source: GhostSource::new(&output),
         output,
         notices: Notices::default(),
+        haptics: Haptics::default(),
         last_pose: None,
     })
 }
@@ -49,6 +54,7 @@ struct Hand {
     source: GhostSource,
     output: PublishedTracker,
     notices: Notices,
+    haptics: Haptics,
     /// In world space. It outlasts tracking, so that scripts never read a pose at the origin.
     last_pose: Option<HandPose>,
 }
@@ -63,6 +69,21 @@ impl Hand {
 
     fn held_node(&self, surroundings: &Surroundings) -> Option<InstanceId> {
         surroundings.node(Other::Body(self.hand.held()?))
+    }
+
+    /// What has happened since the last call, for [`notices::emit`].
+    fn take_notices(&mut self, surroundings: &Surroundings) -> Vec<Notice> {
+        let pulse = self.feel();
+        let mut notices = self.notices.take(&mut self.hand.events, surroundings);
+        notices.splice(..0, pulse.map(Notice::Pulse));
+        let target = self.hand.grab_state().target();
+        let state = relations::State {
+            target: target.and_then(|body| surroundings.node(Other::Body(body))),
+            holds: self.hand.held().is_some(),
+            trigger: self.hand.trigger(),
+        };
+        relations::record(self.id, state, self.notices.touched());
+        notices
     }
 
     fn announce(&self, config: &HandConfig, surroundings: &Surroundings) {
@@ -154,9 +175,15 @@ impl Member for Hand {
             let carried = registry::carried(key);
             self.hand.occupied = carried.is_some();
             needs.exceptions.extend(carried);
+            if let Some(ghost) = self.hand.ghost() {
+                let wrist = ghost.position(Joint::Wrist);
+                catalog::find_unseen(wrist, space.world_scale, &mut needs.bodies);
+            }
         } else {
             self.hand.switch_off(world);
+            self.source.buttons = None;
         }
+        self.haptics.advance(&config, dt);
         self.config = Some(config);
         needs
     }
@@ -187,7 +214,7 @@ impl Member for Hand {
             contacts.extend(touches.map(|contact| (contact.point, contact.normal)));
             colliders.extend(actor.capsules());
         }
-        let notices = self.notices.take(&mut self.hand.events, surroundings);
+        let notices = self.take_notices(surroundings);
         let (mut node, pose_updated) = (self.live_node(), self.pose_updated.clone());
         let presenter = self.presenter.clone();
         let (id, output, space, jumped) = (
@@ -237,16 +264,17 @@ impl Member for Hand {
     fn switch_off(&mut self, world: &mut World, surroundings: &Surroundings) -> Report {
         self.hand.switch_off(world);
         hand_state::withdraw(self.id);
-        let (node, notices) = (
-            self.id,
-            self.notices.take(&mut self.hand.events, surroundings),
-        );
+        self.source.buttons = None;
+        let (node, notices) = (self.id, self.take_notices(surroundings));
         Box::new(move || notices::emit(node, notices))
     }
 
     fn hide(&mut self) -> Report {
         hand_state::withdraw(self.id);
-        let output = self.output.clone();
-        Box::new(move || output.withdraw())
+        let (id, output) = (self.id, self.output.clone());
+        Box::new(move || {
+            output.withdraw();
+            relations::end_if_doomed(id);
+        })
     }
 }

@@ -2,9 +2,11 @@
 
 use godot::prelude::*;
 use tangible_hand::Joint;
-use tangible_solver::{Contact, HandEvent, Other};
+use tangible_solver::{Contact, HandEvent, Other, Strike};
 
+use super::haptics::Order;
 use crate::convert::ToEngine;
+use crate::grab::{catalog, relations};
 use crate::hand::PhysicsHandSkeleton;
 use crate::report::instability;
 use crate::simulation::Surroundings;
@@ -14,6 +16,9 @@ pub enum Notice {
     ContactEnded(InstanceId),
     Grabbed(InstanceId),
     Released(InstanceId),
+    /// The held body, and what it struck.
+    Struck(InstanceId, InstanceId, Strike),
+    Pulse(Order),
     Diverged,
     /// A signal without arguments.
     Plain(&'static str),
@@ -61,9 +66,15 @@ impl Notices {
             }
             HandEvent::Grabbed(body) => {
                 self.held = surroundings.node(Other::Body(body));
+                catalog::thaw(self.held?);
                 self.held.map(Notice::Grabbed)
             }
             HandEvent::Released(_) => self.held.take().map(Notice::Released),
+            HandEvent::Struck(strike) => {
+                let body = surroundings.node(Other::Body(strike.body))?;
+                let other = surroundings.node(strike.other)?;
+                (!strike.is_echo).then_some(Notice::Struck(body, other, strike))
+            }
             HandEvent::TrackingLost => Some(Notice::Plain("tracking_lost")),
             HandEvent::TrackingRegained => Some(Notice::Plain("tracking_regained")),
             HandEvent::TrackingTimedOut => Some(Notice::Plain("tracking_timed_out")),
@@ -74,6 +85,10 @@ impl Notices {
         }
     }
 
+    pub fn touched(&self) -> impl Iterator<Item = InstanceId> {
+        self.touched.iter().map(|(_, node)| *node)
+    }
+
     fn is_touching(&self, node: InstanceId) -> bool {
         self.touched.iter().any(|(_, touched)| *touched == node)
     }
@@ -81,6 +96,11 @@ impl Notices {
 
 /// Each handler may free the hand, or the body of a later signal.
 pub fn emit(hand: InstanceId, notices: Vec<Notice>) {
+    emit_own(hand, notices);
+    relations::flush();
+}
+
+fn emit_own(hand: InstanceId, notices: Vec<Notice>) {
     let body = |id| Gd::<Node3D>::try_from_instance_id(id).ok();
     for notice in notices {
         let Ok(mut hand) = Gd::<PhysicsHandSkeleton>::try_from_instance_id(hand) else {
@@ -119,6 +139,8 @@ pub fn emit(hand: InstanceId, notices: Vec<Notice>) {
                 }
             }
             Notice::Released(other) => hand.signals().released().emit(body(other).as_ref()),
+            Notice::Struck(held, other, strike) => relations::report_strike(held, other, &strike),
+            Notice::Pulse(order) => order.send(),
             Notice::Diverged => godot_warn!("{}", instability(&hand.upcast())),
             Notice::Plain(signal) => drop(hand.emit_signal(signal, &[])),
         }

@@ -19,6 +19,7 @@ use super::rig::Rig;
 use super::vehicle::Vehicle;
 use super::{id_of, inertia, joints};
 use crate::convert::{self, ToGlam};
+use crate::grab::catalog;
 use crate::grab::registry::{self, Reach};
 
 /// What seldom changes is read in every tick while a body is in play, and otherwise this often.
@@ -294,6 +295,7 @@ impl Body {
                 linkages,
                 self.is_grabbable(conditions),
             );
+            world.set_grab_rules(id, self.node.map(catalog::rules_of).unwrap_or_default());
         }
         (self.age, self.was_in_play) = (self.age + 1, in_play);
         true

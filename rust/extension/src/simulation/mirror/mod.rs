@@ -246,6 +246,7 @@ impl Mirror {
             actor.root = root.map(|(rid, _)| id_of(rid));
             wanted_layers |= actor.mask;
             self.needed.extend(root);
+            self.needed.extend(&visitor.needs.bodies);
         }
         let verifiable = self
             .bodies
