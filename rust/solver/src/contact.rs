@@ -60,7 +60,7 @@ impl Contact {
     }
 
     pub fn is_with(&self, body: BodyId) -> bool {
-        self.other == Other::Body(body)
+        self.other == Other::Body(body) || self.other == body.as_other()
     }
 }
 

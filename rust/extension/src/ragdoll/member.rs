@@ -8,6 +8,7 @@ use godot::prelude::*;
 use tangible_solver::{ActorId, ContactChange, ContactTracker, Layout, Other, Ragdoll, World};
 
 use super::contacts;
+use super::holds::{self, Holds};
 use super::model::Model;
 use super::posing::{Posing, Solved};
 use super::{GhostRagdoll, warnings};
@@ -36,6 +37,7 @@ pub fn factory(node: InstanceId, world: &mut World) -> Box<dyn Member> {
         interpolated: false,
         pace: Pace::default(),
         contacts: ContactTracker::new(contacts::LINGER),
+        holds: Holds::default(),
         debug_view: None,
         fault: WarnOnce::default(),
         instability: WarnOnce::default(),
@@ -55,6 +57,7 @@ pub struct RagdollMember {
     interpolated: bool,
     pace: Pace,
     contacts: ContactTracker<InstanceId>,
+    pub holds: Holds,
     debug_view: Option<DebugView>,
     fault: WarnOnce,
     instability: WarnOnce,
@@ -85,9 +88,7 @@ impl RagdollMember {
             .get()
             .filter(|ghost| ghost.is_inside_tree() && *ghost != skeleton);
         let model = self.model_of(&skeleton);
-        let layout = model
-            .fit(&skeleton, node.mass, &node.bone_overrides)
-            .ok_or(warnings::NO_BODIES)?;
+        let layout = model.fit(&skeleton, node).ok_or(warnings::NO_BODIES)?;
         let (figure, fault) = (model.figure.clone(), model.faults.first().cloned());
 
         self.posing
@@ -103,6 +104,7 @@ impl RagdollMember {
             .ok_or("The transform of its ghost or skeleton has no size, or is not finite.")?;
         let settings = &mut self.ragdoll.settings;
         (settings.strength, settings.friction) = (node.strength, node.friction);
+        (settings.self_collision, settings.grabbable) = (node.self_collision, node.grabbable);
         settings.stuck_distance = node.stuck_distance;
         settings.collision_mask = node.collision_mask as u32;
         let is_sound = self.ragdoll.aim(world, &layout, &pose, dt);
@@ -247,8 +249,10 @@ impl Member for RagdollMember {
             })
             .collect();
         let (node, recovered, solved) = (self.node, self.recovered, self.layout.is_some());
+        let holds = self.holds.update(self.ragdoll.actor(), world, surroundings);
         Box::new(move || {
             contacts::emit(node, changes);
+            holds::emit(node, holds);
             let present = || Gd::<GhostRagdoll>::try_from_instance_id(node).ok();
             if let Some(node) = present().filter(|_| recovered) {
                 node.signals().recovered().emit();
@@ -263,11 +267,15 @@ impl Member for RagdollMember {
         self.ragdoll.interrupt();
     }
 
-    fn switch_off(&mut self, world: &mut World, _: &Surroundings) -> Report {
+    fn switch_off(&mut self, world: &mut World, surroundings: &Surroundings) -> Report {
         self.stop(world);
         let (node, changes) = (self.node, self.contacts.end_all());
         let changes = changes.into_iter().map(|end| (end, None)).collect();
-        Box::new(move || contacts::emit(node, changes))
+        let holds = self.holds.update(self.ragdoll.actor(), world, surroundings);
+        Box::new(move || {
+            contacts::emit(node, changes);
+            holds::emit(node, holds);
+        })
     }
 
     fn hide(&mut self) -> Report {

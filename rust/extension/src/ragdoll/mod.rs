@@ -2,6 +2,7 @@
 
 mod contacts;
 mod gizmo;
+mod holds;
 mod member;
 mod model;
 mod node;
@@ -10,4 +11,5 @@ mod posing;
 mod warnings;
 
 pub use gizmo::TangibleRagdollGizmos;
+pub use holds::announce_holds;
 use node::GhostRagdoll;

@@ -7,7 +7,7 @@ use godot::classes::{BoneAttachment3D, MeshInstance3D, Skeleton3D};
 use godot::prelude::*;
 use tangible_solver::{Build, Figure, FigureBone, Layout};
 
-use super::overrides;
+use super::{GhostRagdoll, overrides};
 use crate::convert::{self, ToEngine, ToGlam};
 use crate::skin;
 
@@ -69,18 +69,16 @@ impl Model {
     }
 
     /// The same `Rc` for as long as nothing changes. None if no body can be made.
-    pub fn fit(
-        &mut self,
-        skeleton: &Gd<Skeleton3D>,
-        mass: f32,
-        overrides: &VarDictionary,
-    ) -> Option<Rc<Layout>> {
+    pub fn fit(&mut self, skeleton: &Gd<Skeleton3D>, node: &GhostRagdoll) -> Option<Rc<Layout>> {
+        let (mass, joint_limits, overrides) = (node.mass, node.joint_limits, &node.bone_overrides);
         let (pose, stretch) = convert::pose_and_stretch(skin::world_transform(skeleton).godot())?;
         // A script can change the dictionary in place.
         let hash = overrides.hash_u32();
         let tolerance = RESCALE * stretch.y_axis.length();
         self.fitted.take_if(|(known, build, _)| {
-            *known != hash || build.mass != mass || !build.stretch.abs_diff_eq(stretch, tolerance)
+            *known != hash
+                || (build.mass, build.joint_limits) != (mass, joint_limits)
+                || !build.stretch.abs_diff_eq(stretch, tolerance)
         });
         let (_, _, layout) = self.fitted.get_or_insert_with(|| {
             let (overrides, faults) = overrides::parse(overrides, &self.figure);
@@ -90,6 +88,7 @@ impl Model {
                 stretch,
                 up,
                 mass,
+                joint_limits,
                 overrides,
             };
             let layout = Layout::new(&self.figure, &build).map(Rc::new);

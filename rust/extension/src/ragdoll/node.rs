@@ -11,8 +11,8 @@ use super::member::{self, RagdollMember};
 use super::model::Model;
 use super::warnings;
 use crate::convert::{self, ToEngine, ToGlam};
-use crate::hand::NodeRef;
 use crate::hand::bone::refresh_editor;
+use crate::hand::{NodeRef, PhysicsHandSkeleton};
 use crate::simulation;
 use crate::validate::{between, store};
 
@@ -63,6 +63,21 @@ pub struct GhostRagdoll {
     #[var(set)]
     #[init(val = RagdollSettings::default().stuck_distance)]
     pub(super) stuck_distance: f32,
+    /// Whether its parts stop each other. Neighbors never do, nor parts that overlap in the ghost's
+    /// pose.
+    #[export]
+    #[init(val = true)]
+    pub(super) self_collision: bool,
+    /// Whether a human figure gets human joints: hinged elbows and knees, and ranges for the rest.
+    /// An animation may go beyond them.
+    #[export]
+    #[var(set)]
+    #[init(val = true)]
+    pub(super) joint_limits: bool,
+    /// Whether hands can take hold of it. Turning it off makes them let go.
+    #[export]
+    #[init(val = true)]
+    pub(super) grabbable: bool,
     /// The [RigidBody3D] or [CharacterBody3D] that carries the ghost. It receives the ragdoll's
     /// reaction. The ragdoll passes through it, and through hands that have the same root.
     #[export]
@@ -88,8 +103,9 @@ pub struct GhostRagdoll {
 
     /// Changes to single bones. Each key is a bone's name, and each value a dictionary with any of:
     /// `simulated` (whether it is a body of its own), `strength` (a factor, also for the bones
-    /// beyond it), `collides` (also for the bones beyond it), `mass` (kg), `radius` (m) and
-    /// `max_bend` (how far it can be forced from the ghost's pose, in radians).
+    /// beyond it), `collides` (also for the bones beyond it), `mass` (kg), `radius` (m),
+    /// `min_angles` and `max_angles` (each a [Vector3]: its range about its own axes, in radians from
+    /// its rest) and `max_bend` (in place of a range, how far it can be forced from the ghost's pose).
     #[export_group(name = "Bones")]
     #[export]
     #[var(set)]
@@ -126,6 +142,14 @@ impl GhostRagdoll {
     /// No part of the ragdoll touches [param body] any more. It is null if it was freed.
     #[signal]
     pub fn contact_ended(body: Option<Gd<Node3D>>);
+
+    /// [param hand] took hold of [param bone], an index in [member skeleton].
+    #[signal]
+    pub fn grabbed(hand: Gd<PhysicsHandSkeleton>, bone: i64);
+
+    /// [param hand] let go. It is null if it was freed.
+    #[signal]
+    pub fn released(hand: Option<Gd<PhysicsHandSkeleton>>);
 
     /// The ragdoll was stuck further than [member stuck_distance] from its ghost, and was put back.
     #[signal]
@@ -246,6 +270,12 @@ impl GhostRagdoll {
     }
 
     #[func]
+    fn set_joint_limits(&mut self, value: bool) {
+        self.joint_limits = value;
+        refresh_editor(&mut self.base_mut(), false);
+    }
+
+    #[func]
     fn set_physics_root(&mut self, value: Option<Gd<Node3D>>) {
         self.physics_root.set(value);
         refresh_editor(&mut self.base_mut(), true);
@@ -285,7 +315,7 @@ impl GhostRagdoll {
     /// Worked out on the spot where the simulation has none, as in the editor.
     pub(super) fn layout(&self) -> Option<std::rc::Rc<tangible_solver::Layout>> {
         let skeleton = self.skeleton.get()?;
-        let fit = |model: &mut Model| model.fit(&skeleton, self.mass, &self.bone_overrides);
+        let fit = |model: &mut Model| model.fit(&skeleton, self);
         self.ask(|member| fit(member.model_of(&skeleton)))
             .unwrap_or_else(|| fit(&mut Model::new(&skeleton)))
     }

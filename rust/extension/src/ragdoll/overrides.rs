@@ -2,8 +2,11 @@
 
 use std::f32::consts::PI;
 
+use glam::Vec3;
 use godot::prelude::*;
 use tangible_solver::{BoneOverride, Figure};
+
+use crate::convert::ToGlam;
 
 /// The entries that can be used, and a message for each of the others.
 pub fn parse(
@@ -54,6 +57,13 @@ fn set(changes: &mut BoneOverride, key: &str, value: &Variant) -> Result<(), &'s
             .map(|number| Some((number as f32).clamp(least, most)))
             .ok_or("must be a number")
     };
+    let angles = || {
+        let angles = value.try_to::<Vector3>().ok().map(ToGlam::glam);
+        let angles = angles.filter(|angles| !angles.is_nan());
+        angles
+            .map(|angles| Some(angles.clamp(Vec3::splat(-PI), Vec3::splat(PI))))
+            .ok_or("must be a Vector3 of radians")
+    };
     match key {
         "simulated" => changes.simulated = switch()?,
         "collides" => changes.collides = switch()?,
@@ -61,7 +71,14 @@ fn set(changes: &mut BoneOverride, key: &str, value: &Variant) -> Result<(), &'s
         "mass" => changes.mass = number(1e-3, 1e4)?,
         "radius" => changes.radius = number(1e-3, 100.0)?,
         "max_bend" => changes.max_bend = number(0.0, PI)?,
-        _ => return Err("is none of simulated, strength, collides, mass, radius and max_bend"),
+        "min_angles" => changes.min_angles = angles()?,
+        "max_angles" => changes.max_angles = angles()?,
+        _ => {
+            return Err(
+                "is none of simulated, strength, collides, mass, radius, min_angles, max_angles \
+                 and max_bend",
+            );
+        }
     }
     Ok(())
 }

@@ -22,7 +22,7 @@ pub fn of(ragdoll: &GhostRagdoll) -> Vec<String> {
         return vec![NO_SKELETON.to_owned()];
     };
     let mut model = Model::new(&skeleton);
-    let layout = model.fit(&skeleton, ragdoll.mass, &ragdoll.bone_overrides);
+    let layout = model.fit(&skeleton, ragdoll);
     let mut warnings = model.faults;
     match (layout, ragdoll.ghost.get()) {
         (None, _) => warnings.push(NO_BODIES.to_owned()),

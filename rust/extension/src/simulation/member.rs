@@ -65,7 +65,7 @@ pub struct Surroundings<'a> {
 impl Surroundings<'_> {
     /// None for a body that was made on the physics server, without a node.
     pub fn node(&self, other: Other) -> Option<InstanceId> {
-        match other {
+        match other.body().map_or(other, BodyId::as_other) {
             Other::Body(body) => self.mirror.node(body),
             Other::Bone(actor, _) => self.actor_map.get(&actor).copied(),
         }

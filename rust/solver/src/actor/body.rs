@@ -188,7 +188,10 @@ impl Actor {
             .filter(|(_, c)| c.enabled && bones.contains(&c.capsule.bone))
         {
             let (pose, shape) = collider.shape();
-            let builder = Tag::Actor(id, index).collider(shape).position(pose);
+            let mut builder = Tag::Actor(id, index).collider(shape).position(pose);
+            if self.ragdoll.is_some() {
+                builder = builder.collision_groups(InteractionGroups::all());
+            }
             let body = self.bones[collider.capsule.bone]
                 .handles
                 .map(|handles| handles.body);

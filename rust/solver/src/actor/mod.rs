@@ -28,6 +28,7 @@ use quasi_static::{QUASI_STATIC_SPEED, QUASI_STATIC_TURN};
 
 use crate::grab::Hold;
 use crate::motion::{Twist, normalized};
+use crate::ragdoll::Articulation;
 use crate::{ActorId, BodyId, Climber, Contact};
 
 /// rad/s. Tracked fingers can jump further in one frame, which would flick loose bodies away.
@@ -104,6 +105,10 @@ pub struct Actor {
     /// Seconds since anything was near.
     pub(crate) alone: f32,
     pub(crate) diverged: bool,
+    /// None for a hand.
+    pub(crate) ragdoll: Option<Articulation>,
+    /// The proxies of the ragdolls' bones that it may take.
+    pub(crate) bones_in_reach: Vec<BodyId>,
 }
 
 impl Default for Actor {
@@ -148,6 +153,8 @@ impl Default for Actor {
             close: false,
             alone: 0.0,
             diverged: false,
+            ragdoll: None,
+            bones_in_reach: Vec::new(),
         }
     }
 }

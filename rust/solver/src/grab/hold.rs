@@ -123,7 +123,7 @@ impl World {
             && self
                 .proxies
                 .get(&held)
-                .is_some_and(|body| body.is_portable(2.0 * actor.strength))
+                .is_some_and(|body| body.is_portable(2.0 * actor.strength) || body.bone.is_some())
         {
             actor.ignored_bodies.push(held);
             actor.parting = Some((held, PARTING_TIME));
@@ -175,7 +175,10 @@ impl World {
             let first = actor.bones.first().and_then(|bone| bone.handles);
             let body = self.proxies.get(&id);
             let held = body
-                .and_then(|body| body.handle)
+                .and_then(|body| {
+                    body.handle
+                        .or(body.bone.as_ref().and_then(|bone| bone.handle))
+                })
                 .filter(|held| first.is_some_and(|first| first.body != *held));
             let frame = hold
                 .offset()

@@ -47,7 +47,8 @@ impl Actor {
 
     /// Whether the body is on its layers, and is not one that it always passes through.
     pub(super) fn may_touch(&self, id: BodyId, body: &ProxyBody) -> bool {
-        self.scans(body) && self.root != Some(id) && !self.exceptions.contains(&id)
+        let is_offered = self.scans(body) || self.bones_in_reach.contains(&id);
+        is_offered && self.root != Some(id) && !self.exceptions.contains(&id)
     }
 
     pub(super) fn can_lift(&self, body: &ProxyBody) -> bool {

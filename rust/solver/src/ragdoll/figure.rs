@@ -3,6 +3,8 @@
 use glam::{Affine3A, Mat3, Quat, Vec3};
 use tangible_hand::Pose;
 
+use crate::Limit;
+
 /// More points on one bone do not improve its colliders.
 const MOST_POINTS: usize = 400;
 
@@ -65,6 +67,18 @@ pub struct BoneOverride {
     pub collides: Option<bool>,
     /// How far the joint can be forced from the ghost's pose about each axis, in radians.
     pub max_bend: Option<f32>,
+    /// The joint's range about the bone's own axes, in radians from its rest. One that is missing
+    /// mirrors the other.
+    pub min_angles: Option<Vec3>,
+    pub max_angles: Option<Vec3>,
+}
+
+impl BoneOverride {
+    pub(super) fn limits(&self) -> Option<[Limit; 3]> {
+        let a = self.min_angles.or(self.max_angles.map(|max| -max))?;
+        let b = self.max_angles.unwrap_or(-a);
+        Some([0, 1, 2].map(|axis| [a[axis].min(b[axis]), a[axis].max(b[axis])]))
+    }
 }
 
 /// The transform without its scale and shear. None if it is singular, or too far out to simulate.

@@ -1,19 +1,20 @@
 //! Decides which bones become bodies, and gives them colliders and masses.
 
-use glam::{Mat3, Vec3};
+use glam::{Mat3, Quat, Vec3};
 use tangible_hand::Pose;
 
 use super::capsule_fit::{self, Rod};
 use super::figure::{BoneOverride, Figure};
+use super::human;
+use super::limbs::Limbs;
 use super::names::Role;
-use super::tree::{Tree, least};
-use crate::Capsule;
+use super::range::Range;
+use super::tree::Tree;
+use crate::motion::normalized;
+use crate::{Capsule, Limit};
 
-/// Shares of the figure's size. A branch that reaches less far is a detail, and has no body.
-const LIMB: f32 = 0.07;
-/// Fingers are limbs only on a figure that is little more than a hand.
-const DIGIT_LIMB: f32 = 0.25;
-/// A shorter bone rides on its parent, unless that would leave this much without a joint.
+/// Shares of the figure's size. A shorter bone rides on its parent, unless that would leave the second
+/// without a joint.
 const SHORT: f32 = 0.05;
 const STIFF_SPAN: f32 = 0.12;
 /// More details on one body are taken for its surface, as on a face.
@@ -23,6 +24,8 @@ const LEAST_MASS: f32 = 0.015;
 /// Radians.
 const TRUNK_BEND: f32 = 0.5;
 const LIMB_BEND: f32 = 1.5;
+/// The radius with which a range is drawn, as a share of the figure's size.
+const ARC: f32 = 0.07;
 
 #[derive(Clone, Debug)]
 pub(super) struct Body {
@@ -37,7 +40,11 @@ pub(super) struct Body {
     pub center: Vec3,
     /// A factor on its force limits.
     pub strength: f32,
+    /// Without one, the joint can be forced `max_bend` radians from the ghost's pose.
+    pub range: Option<Range>,
     pub max_bend: f32,
+    /// Whether several limbs hang on it.
+    pub is_trunk: bool,
     pub collides: bool,
 }
 
@@ -64,6 +71,8 @@ pub struct Build {
     pub up: Vec3,
     /// kg, of all bodies that have no mass of their own.
     pub mass: f32,
+    /// Whether a human gets a human's ranges.
+    pub joint_limits: bool,
     pub overrides: Vec<(usize, BoneOverride)>,
 }
 
@@ -99,6 +108,7 @@ impl Layout {
                 layout.owners[bone] = layout.owners[parent];
             }
         }
+        layout.add_ranges(&tree, &limbs, &overrides, build);
         layout.add_rods(&tree, &limbs, &overrides);
         if !tree.has_vertices && layout.stands {
             layout.keep_above_soles(&tree, build.up);
@@ -131,6 +141,39 @@ impl Layout {
             let [start, end] = rod.ends.map(|(bone, point)| self.rests[bone] * point);
             (start, end, rod.radius)
         })
+    }
+
+    /// The range of each joint that has one, at rest: the center, axis, spoke and angles of an arc.
+    pub fn range_arcs(&self) -> impl Iterator<Item = (Vec3, Vec3, Vec3, Limit)> {
+        self.bodies.iter().skip(1).flat_map(move |body| {
+            let rest = self.rests[body.bone];
+            let along = rest.rotation * body.center.normalize_or(Vec3::Y);
+            let arcs = body.range.into_iter().flat_map(move |it| it.arcs(along));
+            arcs.map(move |(axis, spoke, angles)| {
+                (rest.translation, axis, spoke * ARC * self.size, angles)
+            })
+        })
+    }
+
+    /// Each body's pose relative to its parent's. That of the first stays as it is.
+    pub(super) fn on_parents(&self, poses: &[Pose]) -> impl Iterator<Item = Pose> {
+        self.bodies.iter().zip(poses).map(|(body, pose)| {
+            (body.parent).map_or(*pose, |parent| normalized(poses[parent].inv_mul(pose)))
+        })
+    }
+
+    /// The joint's frame on the bone.
+    pub(super) fn pivot(&self, body: &Body) -> Quat {
+        let range = body.range.filter(|_| body.parent.is_some());
+        range.map_or(Quat::IDENTITY, |range| {
+            self.rests[body.bone].rotation.inverse() * range.on_bone
+        })
+    }
+
+    /// The rotation on its parent at which a body's angles are zero. None if that is the ghost's.
+    pub(super) fn bind(&self, body: &Body) -> Option<Quat> {
+        let parent = self.rests[self.bodies[body.parent?].bone].rotation;
+        Some(parent.inverse() * body.range?.on_parent * self.pivot(body).inverse())
     }
 
     /// The body, then its parent, and so on.
@@ -196,9 +239,32 @@ impl Layout {
                 inertia: 0.0,
                 center: Vec3::ZERO,
                 strength: inherited[bone].0,
+                range: None,
+                is_trunk: limbs.ends[bone] > 1,
                 max_bend: changes.max_bend.unwrap_or(usual_bend),
                 collides: inherited[bone].1,
             });
+        }
+    }
+
+    fn add_ranges(
+        &mut self,
+        tree: &Tree,
+        limbs: &Limbs,
+        overrides: &[BoneOverride],
+        build: &Build,
+    ) {
+        let is_body = |bone| self.simulated_bones().any(|body| body == bone);
+        let human = match build.joint_limits {
+            true => human::ranges(tree, limbs, is_body, build.stretch * Vec3::Z),
+            false => Vec::new(),
+        };
+        for body in &mut self.bodies {
+            let (changes, rest) = (&overrides[body.bone], self.rests[body.bone].rotation);
+            let found = human.iter().find(|(bone, _)| *bone == body.bone);
+            let found = found.filter(|_| changes.max_bend.is_none());
+            let given = changes.limits().map(|it| Range::about_own_axes(rest, it));
+            body.range = given.or(found.map(|(_, range)| *range));
         }
     }
 
@@ -293,64 +359,5 @@ impl Layout {
             body.mass = mass.clamp(1e-3, 1e4);
             body.inertia *= body.mass;
         }
-    }
-}
-
-/// Tells the trunk and the limbs from details such as fingers.
-struct Limbs {
-    is_limb: Vec<bool>,
-    /// How many limbs end at or beyond each bone.
-    ends: Vec<usize>,
-}
-
-impl Limbs {
-    fn find(tree: &Tree, overrides: &[BoneOverride]) -> Self {
-        let mut is_limb = vec![false; tree.nodes.len()];
-        let reach = |bone: usize| tree.nodes[bone].reach() / tree.size;
-        for &bone in &tree.order {
-            let node = &tree.nodes[bone];
-            let Some(parent) = node.parent else {
-                is_limb[bone] = true;
-                continue;
-            };
-            let siblings = &tree.nodes[parent].children;
-            let in_a_fan =
-                siblings.len() >= 4 && siblings.iter().all(|&bone| reach(bone) < 2.0 * LIMB);
-            is_limb[bone] = is_limb[parent]
-                && match node.role {
-                    Role::Loose => false,
-                    Role::Head | Role::Extremity => true,
-                    Role::Digit | Role::Helper => reach(bone) >= DIGIT_LIMB,
-                    _ => reach(bone) >= LIMB && !in_a_fan,
-                };
-        }
-        let mut ends = vec![0; tree.nodes.len()];
-        for &bone in tree.order.iter().rev() {
-            let beyond: usize = tree.nodes[bone]
-                .children
-                .iter()
-                .map(|&child| ends[child])
-                .sum();
-            is_limb[bone] |= beyond > 0 || overrides[bone].simulated == Some(true);
-            ends[bone] = beyond.max(is_limb[bone].into());
-        }
-        Self { is_limb, ends }
-    }
-
-    /// The child that continues the bone: that with the most limbs, or else the straightest.
-    fn next(&self, tree: &Tree, bone: usize) -> Option<usize> {
-        let node = &tree.nodes[bone];
-        let came = node
-            .parent
-            .map_or(Vec3::ZERO, |parent| node.at() - tree.nodes[parent].at());
-        let limbs = node
-            .children
-            .iter()
-            .copied()
-            .filter(|&child| self.is_limb[child]);
-        least(limbs, |child| {
-            let way = (tree.nodes[child].tip.1 - node.at()).normalize_or_zero();
-            -(self.ends[child] as f32) - 0.4 * way.dot(came.normalize_or_zero())
-        })
     }
 }

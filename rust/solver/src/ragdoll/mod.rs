@@ -1,14 +1,24 @@
 //! A ragdoll: an actor that is fitted to any skeleton.
 
+mod articulation;
+mod bone_proxies;
+mod calm;
 mod capsule_fit;
 mod figure;
+mod human;
 mod layout;
+mod limbs;
 mod muscles;
 mod names;
 mod placement;
 mod posing;
+mod range;
+mod resting;
+mod rising;
+mod self_collision;
 mod shove;
 mod stance;
+mod tension;
 mod tree;
 
 use std::rc::Rc;
@@ -16,19 +26,26 @@ use std::rc::Rc;
 use glam::Vec3;
 use tangible_hand::Pose;
 
+pub(crate) use articulation::Articulation;
+use articulation::Rest;
+pub(crate) use bone_proxies::BoneProxy;
+use calm::Calm;
 pub use figure::{BoneOverride, Figure, FigureBone};
 pub use layout::{Build, Layout};
 use muscles::Muscles;
 use placement::Reset;
 pub use posing::{GhostPose, Shown};
+use rising::Rise;
+use self_collision::SelfCollision;
 
-use crate::motion::normalized;
-use crate::{ActorId, BoneGoal, Contact, World};
+use crate::{Actor, ActorId, BoneGoal, Contact, World};
 
 /// The height at which an actor's thresholds of length and speed hold as they are, in meters.
 const LIFE_SIZE: f32 = 1.75;
 /// A body this far from its ghost, in meters at life size, is drawn wholly where it was solved.
 const HELD_BACK: f32 = 0.03;
+/// One that is nearer than this needs no drawing of its own.
+const EXACT: f32 = 2e-4;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct RagdollSettings {
@@ -41,6 +58,8 @@ pub struct RagdollSettings {
     pub stuck_distance: f32,
     /// m/s². It acts only on what is too weak to carry itself.
     pub gravity: Vec3,
+    pub self_collision: bool,
+    pub grabbable: bool,
 }
 
 impl Default for RagdollSettings {
@@ -51,6 +70,8 @@ impl Default for RagdollSettings {
             friction: 0.5,
             stuck_distance: 1.0,
             gravity: Vec3::NEG_Y * 9.8,
+            self_collision: true,
+            grabbable: true,
         }
     }
 }
@@ -62,6 +83,10 @@ pub struct Ragdoll {
     built: Option<(Rc<Layout>, Muscles)>,
     /// The last sound pose that the ghost gave each bone, in `frame`.
     wanted: Vec<Pose>,
+    /// What `wanted` was when it lost all strength. An animation that goes on does not stir it.
+    frozen: Option<Vec<Pose>>,
+    /// Each body's target in the last tick, in `frame`.
+    targets: Vec<Pose>,
     frame: Pose,
     /// It follows `frame`, except while the ragdoll is limp.
     play_space: Pose,
@@ -73,6 +98,17 @@ pub struct Ragdoll {
     stuck_for: f32,
     /// Impulses for the next step, each with its world point if it has one.
     shoves: Vec<(Vec3, Option<Vec3>)>,
+    calm: Calm,
+    /// How it spent the last step, and the settings that it had.
+    rest: Option<Rest>,
+    last_settings: RagdollSettings,
+    /// Whether no body was off its ghost then.
+    is_exact: bool,
+    was_limp: bool,
+    is_held: bool,
+    rise: Option<Rise>,
+    /// Seconds for which it has been off its ghost with nothing else in its way.
+    tangled_for: f32,
 }
 
 impl Ragdoll {
@@ -82,6 +118,8 @@ impl Ragdoll {
             actor: world.add_actor(),
             built: None,
             wanted: Vec::new(),
+            frozen: None,
+            targets: Vec::new(),
             frame: Pose::IDENTITY,
             play_space: Pose::IDENTITY,
             shown: Vec::new(),
@@ -89,6 +127,14 @@ impl Ragdoll {
             interrupted: false,
             stuck_for: 0.0,
             shoves: Vec::new(),
+            calm: Calm::default(),
+            rest: None,
+            last_settings: RagdollSettings::default(),
+            is_exact: false,
+            was_limp: false,
+            is_held: false,
+            rise: None,
+            tangled_for: 0.0,
         }
     }
 
@@ -98,7 +144,9 @@ impl Ragdoll {
 
     /// Takes it out of the world. Aimed again, it appears on its ghost.
     pub fn switch_off(&mut self, world: &mut World) {
+        world.release_holders_of(self.actor);
         world.despawn(self.actor);
+        (self.rest, self.rise, self.frozen) = (None, None, None);
         self.shown.clear();
         self.shoves.clear();
     }
@@ -128,37 +176,108 @@ impl Ragdoll {
         {
             self.build(world, layout);
         }
-        let targets = |wanted: &[Pose]| -> Vec<Pose> {
-            layout.simulated_bones().map(|bone| wanted[bone]).collect()
-        };
-        let before = targets(&self.wanted);
-        for (wanted, bone) in self.wanted.iter_mut().zip(&ghost.bones) {
-            *wanted = figure::rigid(bone).unwrap_or(*wanted);
+        if std::mem::replace(&mut self.last_settings, self.settings) != self.settings {
+            self.wake();
         }
-        let now = targets(&self.wanted);
-        self.frame = ghost.frame;
-
-        let goal = |(body, target): (&layout::Body, &Pose)| {
-            let local = body
-                .parent
-                .map_or(*target, |parent| normalized(now[parent].inv_mul(target)));
-            // Stops are measured from the ghost, since nothing tells an unknown joint's range.
-            BoneGoal {
-                anchor: None,
-                local,
-                bind: local.rotation,
+        let mut is_sound = true;
+        for (index, (wanted, bone)) in self.wanted.iter_mut().zip(&ghost.bones).enumerate() {
+            match figure::rigid(bone) {
+                Some(pose) => *wanted = pose,
+                None => is_sound &= layout.simulated_bones().all(|body| body != index),
             }
-        };
-        let goals: Vec<_> = layout.bodies.iter().zip(&now).map(goal).collect();
-        let jumped = self.steer(world, &goals, before[0], dt);
-        if let (Some(actor), Some((_, muscles))) = (world.actor_mut(self.actor), &mut self.built) {
-            actor.mask = self.settings.collision_mask;
-            actor.reshape(&layout.capsules(&self.wanted));
-            muscles.anticipate(layout, if jumped { &now } else { &before }, &now, dt);
         }
-        layout
-            .simulated_bones()
-            .all(|bone| figure::rigid(&ghost.bones[bone]).is_some())
+        self.frame = ghost.frame;
+        if !self.is_out_cold() {
+            self.follow(world, layout, dt);
+        }
+        is_sound
+    }
+
+    /// Whether it sleeps, and nothing that its ghost does can wake it.
+    pub fn is_out_cold(&self) -> bool {
+        self.rest == Some(Rest::Asleep) && self.frozen.is_some() && self.relocation.is_none()
+    }
+
+    /// Whether it is exactly in its ghost's pose.
+    pub fn is_on_ghost(&self) -> bool {
+        self.rest == Some(Rest::Posed) && self.is_exact
+    }
+
+    fn wake(&mut self) {
+        if self.rest == Some(Rest::Asleep) {
+            self.rest = None;
+        }
+        self.calm.stir();
+    }
+
+    /// Gives the actor this tick's targets.
+    fn follow(&mut self, world: &mut World, layout: &Layout, dt: f32) -> Option<()> {
+        let actor = world.actor_mut(self.actor)?;
+        let is_placed = actor.active && self.relocation.is_none();
+        let is_slack = |body: &layout::Body| self.settings.strength * body.strength == 0.0;
+        if !(is_placed && layout.bodies.iter().all(is_slack)) {
+            self.frozen = None;
+        } else if self.frozen.is_none() {
+            self.frozen = Some(self.wanted.clone());
+        }
+        let posture = self.frozen.as_ref().unwrap_or(&self.wanted);
+        actor.reshape(&layout.capsules(posture));
+        let mut now: Vec<Pose> = layout.simulated_bones().map(|bone| posture[bone]).collect();
+
+        let (is_limp, up) = (self.is_limp(), self.frame.rotation.inverse() * self.up());
+        if std::mem::replace(&mut self.was_limp, is_limp) && !is_limp && is_placed {
+            let lying = (0..now.len()).map(|body| self.frame.inv_mul(&actor.pose(body)));
+            self.targets = lying.collect();
+            self.rise = Rise::new(layout, &self.targets, &now, up, actor.scale);
+            self.relocation = self.rise.is_none().then_some(Reset::Appear);
+            // The node may have moved meanwhile, and that is no teleport.
+            actor.rest();
+            self.interrupted = true;
+        }
+        if let Some(rise) = self.rise.take_if(|rise| is_limp || rise.is_over()) {
+            actor.displaced |= rise.is_caught && !is_limp;
+        }
+        if let Some(rise) = &mut self.rise {
+            now = rise.advance(layout, &now, up, dt);
+        }
+        let is_caught = self.rise.as_ref().is_some_and(|rise| rise.is_caught);
+        actor.mask = if is_caught {
+            0
+        } else {
+            self.settings.collision_mask
+        };
+
+        let goal = |(body, local): (&layout::Body, Pose)| BoneGoal {
+            anchor: None,
+            local,
+            bind: layout.bind(body).unwrap_or(local.rotation),
+        };
+        let goals: Vec<_> = layout
+            .bodies
+            .iter()
+            .zip(layout.on_parents(&now))
+            .map(goal)
+            .collect();
+        let last_first = self.targets.first().copied().unwrap_or(now[0]);
+        let jumped = self.steer(world, &goals, last_first, dt);
+        let actor = world.actor_mut(self.actor)?;
+        let (_, muscles) = self.built.as_mut()?;
+        if self.frozen.is_some() {
+            // So that the world looks around the body, and not where it would stand.
+            actor
+                .bones
+                .iter_mut()
+                .for_each(|bone| bone.target = bone.pose);
+            actor.rest();
+        }
+        match self.rest.is_some() || self.frozen.is_some() {
+            true => muscles.idle(),
+            false => {
+                muscles.anticipate(layout, if jumped { &now } else { &self.targets }, &now, dt)
+            }
+        }
+        self.targets = now;
+        Some(())
     }
 
     /// If the same bones are bodies as before, they keep their motion.
@@ -170,12 +289,15 @@ impl Ragdoll {
         if !alike {
             self.switch_off(world);
             self.wanted.clone_from(&layout.rests);
+            self.targets.clear();
         }
         let kept = world
             .actor(self.actor)
             .filter(|_| alike)
             .map(|actor| actor.bones.clone());
         let muscles = Muscles::new(layout);
+        self.rest = None;
+        self.calm.stir();
         world.build_actor(
             self.actor,
             muscles.bone_defs(layout),
@@ -183,6 +305,13 @@ impl Ragdoll {
         );
         if let Some(actor) = world.actor_mut(self.actor) {
             actor.scale = (layout.size / LIFE_SIZE).max(0.25);
+            actor.ragdoll = Some(Articulation {
+                skeleton_bones: layout.simulated_bones().collect(),
+                stops: vec![Default::default(); layout.bodies.len()],
+                gravity: vec![Vec3::ZERO; layout.bodies.len()],
+                self_collision: SelfCollision::new(layout),
+                ..Articulation::default()
+            });
             for (bone, old) in actor.bones.iter_mut().zip(kept.unwrap_or_default()) {
                 (bone.pose, bone.velocity) = (old.pose, old.velocity);
                 (bone.target, bone.local) = (old.target, old.local);
@@ -199,54 +328,30 @@ impl Ragdoll {
         })
     }
 
+    fn up(&self) -> Vec3 {
+        (-self.settings.gravity).normalize_or(Vec3::Y)
+    }
+
     /// Returns whether it was stuck, and has been put back on its ghost.
     pub fn prepare(&mut self, world: &mut World, dt: f32) -> bool {
-        let (recovered, is_limp) = (self.place(world), self.is_limp());
-        let actor = world.actor_mut(self.actor).filter(|actor| actor.active);
-        if let (Some(actor), Some((layout, muscles))) = (actor, &mut self.built) {
-            let RagdollSettings {
-                strength,
-                friction,
-                gravity,
-                ..
-            } = self.settings;
-            for (index, bone) in actor.bones.iter_mut().enumerate() {
-                let weakest = layout
-                    .lineage(index)
-                    .map(|body| layout.bodies[body].strength)
-                    .fold(f32::MAX, f32::min);
-                bone.velocity.linear += gravity * muscles.sag(strength * weakest, gravity) * dt;
-            }
-            for (impulse, point) in self.shoves.drain(..) {
-                shove::apply(actor, impulse, point);
-            }
-            muscles.tense(layout, actor, strength, dt);
-            let stands = layout.stands && !is_limp;
-            stance::adopt(actor, stands, (-gravity).normalize_or(Vec3::Y), friction);
-        }
+        let recovered = self.place(world);
+        self.tense(world, dt);
         recovered
     }
 
     /// `passes` tells the other actors that it goes through. It always does those with its own root.
     pub fn finish(&mut self, world: &mut World, passes: impl Fn(ActorId) -> bool, dt: f32) {
-        let actor = world.actor(self.actor).filter(|actor| actor.active);
-        let (Some(actor), Some((layout, _))) = (actor, &self.built) else {
+        let Some(actor) = world.actor(self.actor).filter(|actor| actor.active) else {
             return;
         };
-        let shown = layout.bodies.iter().enumerate().map(|(index, body)| {
-            let pose = actor.pose(index);
-            let last = self.shown.get(index).filter(|_| !actor.diverged());
-            let offset = (self.frame * self.wanted[body.bone]).inv_mul(&pose);
-            let tip = 2.0 * body.center;
-            let error = offset.translation.length().max(tip.distance(offset * tip));
-            Shown {
-                poses: [last.map_or(pose, |last| last.poses[1]), pose],
-                offset,
-                freedom: (1.5 - 1.5 * error / (HELD_BACK * actor.scale)).clamp(0.0, 1.0),
-            }
-        });
-        self.shown = shown.collect();
-        self.watch_for_stuck(actor.scale, dt);
+        let rest = actor.ragdoll.as_ref().and_then(|ragdoll| ragdoll.rest);
+        let before = std::mem::replace(&mut self.rest, rest);
+        if before.is_some() && rest.is_none() {
+            self.calm.disturb();
+        }
+        if (before, rest) != (Some(Rest::Asleep), Some(Rest::Asleep)) || self.shown.is_empty() {
+            self.read(actor, dt);
+        }
 
         let others = world.actors.iter().filter(|(id, other)| {
             passes(**id) || (actor.root.is_some() && other.root == actor.root)
@@ -254,6 +359,41 @@ impl Ragdoll {
         let others = others.map(|(id, _)| *id).collect();
         if let Some(actor) = world.actor_mut(self.actor) {
             actor.excepted_actors = others;
+        }
+    }
+
+    /// Takes the step's result.
+    fn read(&mut self, actor: &Actor, dt: f32) {
+        let Some((layout, _)) = &self.built else {
+            return;
+        };
+        let mut farthest: f32 = 0.0;
+        let shown = layout.bodies.iter().enumerate().map(|(index, body)| {
+            let pose = actor.pose(index);
+            let last = self.shown.get(index).filter(|_| !actor.diverged());
+            let offset = (self.frame * self.wanted[body.bone]).inv_mul(&pose);
+            let tip = 2.0 * body.center;
+            let error = offset.translation.length().max(tip.distance(offset * tip));
+            farthest = farthest.max(error);
+            let freedom = (1.5 - 1.5 * error / (HELD_BACK * actor.scale)).clamp(0.0, 1.0);
+            Shown {
+                poses: [last.map_or(pose, |last| last.poses[1]), pose],
+                offset,
+                freedom: if self.was_limp { 0.0 } else { freedom },
+            }
+        });
+        self.shown = shown.collect();
+        self.is_exact = farthest < EXACT * actor.scale;
+        self.watch_for_stuck(actor.scale, dt);
+        if self.rest.is_none() {
+            let errors = actor
+                .bones
+                .iter()
+                .map(|bone| bone.distance_from(&bone.target));
+            let error = errors.fold(0.0, f32::max) / actor.scale;
+            self.calm
+                .observe(actor, if self.was_limp { f32::MAX } else { error }, dt);
+            self.watch_for_tangles(actor, error, dt);
         }
     }
 

@@ -3,11 +3,11 @@
 //! A drive that is strong enough to play a punch could not be pushed aside. So each has a low limit,
 //! and a reserve on which it draws only as far as the ghost's own acceleration calls for.
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 use tangible_hand::Pose;
 
 use super::layout::Layout;
-use crate::motion::{angle_about, turn};
+use crate::motion::turn;
 use crate::{Actor, BoneDef, BoneSettings, ConfigurableLink, Drive, Drives, Link, Tuning, Twist};
 
 /// The reserve, as a multiple of a drive's limit.
@@ -28,6 +28,10 @@ const DAMPING: f32 = 1000.0;
 const GAIN: f32 = 0.5;
 /// The share of its limit that a drive plans to brake with.
 const BRAKING: f32 = 0.4;
+/// Limp joints rub as if the body had this many newtons of strength for each of its kilograms.
+const JOINT_FRICTION: f32 = 0.1;
+/// The share of the reserve that a body gets up with.
+const RISING_DRAW: f32 = 0.25;
 
 #[derive(Clone, Debug, Default)]
 struct Muscle {
@@ -48,6 +52,8 @@ pub(super) struct Muscles {
     mass: f32,
     /// Newtons that the first body draws from the reserve.
     draw: f32,
+    /// Whether the averages are out of date.
+    is_stale: bool,
 }
 
 impl Muscles {
@@ -84,6 +90,7 @@ impl Muscles {
             muscles,
             mass,
             draw: 0.0,
+            is_stale: false,
         }
     }
 
@@ -94,7 +101,11 @@ impl Muscles {
             .zip(&self.muscles)
             .map(|(body, muscle)| BoneDef {
                 parent: body.parent,
-                settings: BoneSettings::new(link(Drive::default(), Drive::default())),
+                settings: BoneSettings::new(link(
+                    Drive::default(),
+                    Drive::default(),
+                    layout.pivot(body),
+                )),
                 tuning: Tuning {
                     mass: body.mass,
                     inertia: muscle.inertia,
@@ -121,6 +132,9 @@ impl Muscles {
         let mut total = Vec3::ZERO;
         for (index, (body, muscle)) in layout.bodies.iter().zip(&mut self.muscles).enumerate() {
             let now = Twist::between(&from[index], &to[index], body.center, dt);
+            if self.is_stale {
+                muscle.velocity = now;
+            }
             let linear = (now.linear - muscle.velocity.linear) * weight;
             let angular = (now.angular - muscle.velocity.angular) * weight;
             muscle.velocity.linear += linear;
@@ -132,10 +146,32 @@ impl Muscles {
                 torques[joint] += angular * muscle.inertia / dt + arm.cross(force);
             }
         }
+        self.is_stale = false;
         self.draw = (self.draw * fade).max(MARGIN * total.length());
         for (muscle, torque) in self.muscles.iter_mut().zip(torques) {
             muscle.draw = (muscle.draw * fade).max(MARGIN * torque.length());
         }
+    }
+
+    /// In place of [`Self::anticipate`], in a tick that needs no force.
+    pub fn idle(&mut self) {
+        (self.is_stale, self.draw) = (true, 0.0);
+        self.muscles.iter_mut().for_each(|muscle| muscle.draw = 0.0);
+    }
+
+    /// Draws on the reserve in this tick, whatever the ghost does. `strength` is in newtons.
+    pub fn strain(&mut self, strength: f32) {
+        let force = RISING_DRAW * RESERVE * strength;
+        self.draw = self.draw.max(force);
+        for muscle in &mut self.muscles {
+            muscle.draw = muscle.draw.max(force * muscle.leverage);
+        }
+    }
+
+    /// Leaves the joints that lead to a held body no reserve, which would shake the hand about.
+    pub fn yield_at(&mut self, layout: &Layout, body: usize) {
+        self.draw = 0.0;
+        (layout.lineage(body)).for_each(|joint| self.muscles[joint].draw = 0.0);
     }
 
     /// `strength` is in newtons.
@@ -155,19 +191,17 @@ impl Muscles {
             let torque = strength * body.strength * muscle.leverage;
             muscle.draw = muscle.draw.min(RESERVE * torque);
             let angle = turn(now.rotation, wanted.rotation).length();
-            let angular = drive(torque + muscle.draw, muscle.swung, angle, dt);
+            let angular = match torque == 0.0 && body.parent.is_some() {
+                true => Drive {
+                    stiffness: Some(0.0),
+                    damping: Some(DAMPING * muscle.swung),
+                    max_force: Some(JOINT_FRICTION * self.mass * muscle.leverage),
+                },
+                false => drive(torque + muscle.draw, muscle.swung, angle, dt),
+            };
             let distance = (now * body.center).distance(wanted * body.center);
             let linear = drive(force + self.draw, self.mass, distance, dt);
-
-            // A stop has no force limit, so it never pulls: it only keeps the joint from bending on.
-            let bent = bone.local.rotation.inverse() * now.rotation;
-            let stops = [0, 1, 2].map(|axis| {
-                let most = body.max_bend.max(angle_about(bent, axis).abs());
-                (most < 3.0).then_some([-most, most])
-            });
-            let bone = &mut actor.bones[index];
-            bone.retune(link(linear, angular));
-            bone.def.tuning.stops = stops;
+            actor.bones[index].retune(link(linear, angular, layout.pivot(body)));
         }
     }
 }
@@ -186,8 +220,9 @@ fn drive(limit: f32, inertia: f32, error: f32, dt: f32) -> Drive {
     }
 }
 
-fn link(linear: Drive, angular: Drive) -> Link {
+fn link(linear: Drive, angular: Drive, axis_rotation: Quat) -> Link {
     Link::Configurable(ConfigurableLink {
+        axis_rotation,
         drives: Some(Drives {
             linear: [linear; 3],
             angular: [angular; 3],

@@ -4,6 +4,7 @@ use glam::Vec3;
 use tangible_hand::Pose;
 
 use super::Ragdoll;
+use super::calm::Calm;
 use super::tree::least;
 use crate::{BoneGoal, World};
 
@@ -90,6 +91,11 @@ impl Ragdoll {
         self.stuck_for = 0.0;
         if placed {
             self.shown.clear();
+            world.release_holders_of(self.actor);
+        }
+        if placed && !matches!(reset, Reset::Teleport(_)) {
+            (self.calm, self.rise) = (Calm::on_target(), None);
+            self.loosen(world);
         }
         placed && reset == Reset::Recover
     }
@@ -128,7 +134,7 @@ impl Ragdoll {
             (body.parent.is_none() || body.strength >= 1.0)
                 && shown.offset.translation.length() > limit
         });
-        self.stuck_for = if is_stuck && !self.is_limp() {
+        self.stuck_for = if is_stuck && !self.is_limp() && !self.is_held && self.rise.is_none() {
             self.stuck_for + dt
         } else {
             0.0

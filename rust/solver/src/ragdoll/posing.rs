@@ -124,7 +124,7 @@ fn relative(frame: &Pose, mut transform: Affine3A) -> Affine3A {
     Affine3A::from_quat(frame.rotation.inverse()) * transform
 }
 
-fn blend(from: &Pose, to: &Pose, weight: f32) -> Pose {
+pub(super) fn blend(from: &Pose, to: &Pose, weight: f32) -> Pose {
     normalized(Pose::from_parts(
         from.translation.lerp(to.translation, weight),
         from.rotation.lerp(to.rotation, weight),

@@ -10,16 +10,18 @@ use crate::Actor;
 /// What is less than this above the ghost's lowest joint is underfoot, in meters at life size.
 const UNDERFOOT: f32 = 0.2;
 
-/// Sets the bodies' friction, and whether the root gets a reaction.
-pub(super) fn adopt(actor: &mut Actor, stands: bool, up: Vec3, friction: f32) {
+/// The height along `up` below which a bone of the ghost is a foot.
+pub(super) fn ankles(actor: &Actor, up: Vec3) -> f32 {
     let heights = actor
         .bones
         .iter()
         .map(|bone| bone.target.translation.dot(up));
-    let ankles = match stands {
-        true => heights.fold(f32::MAX, f32::min) + UNDERFOOT * actor.scale,
-        false => f32::MIN,
-    };
+    heights.fold(f32::MAX, f32::min) + UNDERFOOT * actor.scale
+}
+
+/// Sets the bodies' friction, and whether the root gets a reaction.
+pub(super) fn adopt(actor: &mut Actor, stands: bool, up: Vec3, friction: f32) {
+    let ankles = if stands { ankles(actor, up) } else { f32::MIN };
     for bone in &mut actor.bones {
         let slides = bone.target.translation.dot(up) < ankles;
         bone.def.settings.friction = if slides { 0.0 } else { friction };

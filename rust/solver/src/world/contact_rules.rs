@@ -138,12 +138,18 @@ impl Actor {
 impl Rules<'_> {
     fn meet(&self, a: Tag, b: Tag) -> Option<bool> {
         Some(match (a, b) {
-            (Tag::Actor(a, _), Tag::Actor(b, _)) => {
+            (Tag::Actor(a, i), Tag::Actor(b, k)) if a == b => {
+                self.actors.get(&a)?.own_allowance(i, k).is_some()
+            }
+            (Tag::Actor(a, i), Tag::Actor(b, k)) => {
                 let (first, second) = (self.actors.get(&a)?, self.actors.get(&b)?);
                 let passes = |actor: &Actor, other| {
                     actor.ignored_actors.contains(other) || actor.excepted_actors.contains(other)
                 };
-                a != b && !passes(first, &b) && !passes(second, &a)
+                !passes(first, &b)
+                    && !passes(second, &a)
+                    && !first.passes_bone(i, b, second, k)
+                    && !second.passes_bone(k, a, first, i)
             }
             (Tag::Actor(actor, capsule), Tag::Body(body))
             | (Tag::Body(body), Tag::Actor(actor, capsule)) => {
@@ -294,6 +300,11 @@ impl PhysicsHooks for Rules<'_> {
         let known = manifold.user_data.checked_sub(1).map(f32::from_bits);
         let tolerated = depth.min(known.unwrap_or(if is_innocent { depth } else { 0.0 }));
         *manifold.user_data = tolerated.to_bits() + 1;
+        let tolerated = match tags {
+            [Tag::Actor(a, i), Tag::Actor(b, k)] if a == b => self.actors[&a].own_allowance(i, k),
+            _ => None,
+        }
+        .unwrap_or(tolerated);
         for contact in manifold.solver_contacts.iter_mut() {
             contact.dist = (contact.dist + tolerated).max(-FELT_DEPTH);
         }

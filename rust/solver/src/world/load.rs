@@ -21,11 +21,15 @@ impl World {
     pub(super) fn read_contacts(&mut self) {
         self.actors
             .values_mut()
+            .filter(|actor| !actor.is_resting())
             .for_each(|actor| actor.contacts.clear());
         for pair in self.rapier.narrow_phase.contact_pairs() {
             let colliders =
                 [pair.collider1, pair.collider2].map(|handle| &self.rapier.colliders[handle]);
             let tags = colliders.map(Tag::of);
+            if matches!(tags, [Tag::Actor(a, _), Tag::Actor(b, _)] if a == b) {
+                continue;
+            }
             for side in 0..2 {
                 let Tag::Actor(id, capsule) = tags[side] else {
                     continue;

@@ -26,6 +26,7 @@ use rapier3d::prelude::*;
 use contact_rules::Rules;
 pub(crate) use contact_rules::Tag;
 pub use description::{BodyState, Dynamics, Mobility, Part, WriteBack};
+pub(crate) use dispatcher::nearest_points;
 pub use linkage::{Freedom, JointDrive, Linkage};
 pub(crate) use load::impulse_of;
 pub(crate) use proxy::ProxyBody;
@@ -272,6 +273,8 @@ impl World {
             actor.diverged = false;
             if actor.is_inserted() {
                 simulated = true;
+            } else if actor.is_resting() {
+                actor.step_at_rest(dt);
             } else {
                 actor.contacts.clear();
                 actor.untouched += dt;
@@ -286,6 +289,7 @@ impl World {
             self.write_backs
                 .extend(proxy.finish_step(*id, &self.rapier, self.origin, dt));
         }
+        self.update_bone_proxies(dt);
     }
 
     /// `travel` is the furthest that anything moves in this tick, in meters.
@@ -294,6 +298,7 @@ impl World {
             proxy.start_step(&mut self.rapier, dt);
         }
         self.link_proxies();
+        self.find_held_bones();
         self.attach_holds(dt);
         self.load_welds(dt);
         let slowness = self.choose_stepping(dt);
@@ -303,6 +308,7 @@ impl World {
             actor.resize_colliders(&mut self.rapier);
             actor.scale_masses(&mut self.rapier, &footing, slowness);
             actor.drive(&mut self.rapier, &footing, slowness, dt);
+            actor.articulate(&mut self.rapier);
             scale = scale.max(actor.scale);
         }
         let parameters = &mut self.rapier.integration_parameters;

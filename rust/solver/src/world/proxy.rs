@@ -9,6 +9,7 @@ use super::worn::Wear;
 use super::{BodyId, BodyState, Dynamics, Linkage, Mobility, Part, Tag};
 use crate::grab::{GrabRules, Weld};
 use crate::motion::Twist;
+use crate::ragdoll::BoneProxy;
 
 pub(crate) struct ProxyBody {
     /// Its pose is relative to the solver's origin.
@@ -31,6 +32,8 @@ pub(crate) struct ProxyBody {
     /// That of the bone, while it is welded to one.
     pub handle: Option<RigidBodyHandle>,
     pub weld: Option<Weld>,
+    /// Set if it stands for a ragdoll's bone.
+    pub bone: Option<BoneProxy>,
     /// Whether it was pressed against another body in the last step.
     pub pressed: bool,
     /// How many times its mass its body in Rapier has.
@@ -78,6 +81,7 @@ impl ProxyBody {
             rules: GrabRules::default(),
             handle: None,
             weld: None,
+            bone: None,
             pressed: false,
             mass_scale: 1.0,
             carries_player: false,
@@ -169,6 +173,9 @@ impl ProxyBody {
     }
 
     pub fn insert(&mut self, rapier: &mut PhysicsWorld) {
+        if self.bone.is_some() {
+            return;
+        }
         let builder = match self.dynamics() {
             None => RigidBodyBuilder::fixed(),
             Some(d) => RigidBodyBuilder::dynamic()

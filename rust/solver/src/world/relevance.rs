@@ -62,6 +62,9 @@ impl World {
             self.sweeps.push((*id, actor.sweep(dt)));
         }
         self.update_ignored_pairs(dt);
+        let mut sweeps = std::mem::take(&mut self.sweeps);
+        self.choose_resting(&mut sweeps, dt);
+        self.sweeps = sweeps;
         for proxy in self.proxies.values_mut() {
             proxy.idle += dt;
         }

@@ -53,8 +53,15 @@ impl PhysicsHandSkeleton {
             return false;
         };
         command(&this, |hand, world, surroundings| {
+            let is_its =
+                |bone: &_| surroundings.node(Other::Body(*bone)) == Some(body.instance_id());
+            let bones = world
+                .bones_in_reach(hand.actor())
+                .into_iter()
+                .filter(is_its);
             surroundings
                 .bodies_of(body.instance_id())
+                .chain(bones)
                 .any(|body| hand.hand.grab(world, body))
         })
     }
@@ -66,11 +73,18 @@ impl PhysicsHandSkeleton {
         command(&this, |hand, world, _| hand.hand.release(world));
     }
 
-    /// The body that the hand holds, or null.
+    /// The body or the [GhostRagdoll] that the hand holds, or null.
     #[func]
     fn get_held_body(&self) -> Option<Gd<Node3D>> {
         let held = self.ask(|hand, _, surroundings| hand.held_node(surroundings))??;
         Gd::try_from_instance_id(held).ok()
+    }
+
+    /// The bone by which the hand holds a [GhostRagdoll], as an index in its skeleton, or -1.
+    #[func]
+    fn get_held_bone(&self) -> i64 {
+        let bone = self.ask(|hand, world, _| world.held_bone(hand.actor()));
+        bone.flatten().map_or(-1, |bone| bone as i64)
     }
 
     /// The body that the hand would take if it closed now, or null. It is null while the hand holds

@@ -106,6 +106,12 @@ fn emit_own(hand: InstanceId, notices: Vec<Notice>) {
         let Ok(mut hand) = Gd::<PhysicsHandSkeleton>::try_from_instance_id(hand) else {
             return;
         };
+        if let Notice::Grabbed(other) | Notice::Released(other) = notice {
+            crate::ragdoll::announce_holds(other);
+            if !hand.is_instance_valid() {
+                return;
+            }
+        }
         match notice {
             Notice::ContactStarted(
                 other,

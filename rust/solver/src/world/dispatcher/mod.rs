@@ -14,6 +14,7 @@ use rapier3d::parry::query::*;
 use rapier3d::parry::shape::{Shape, ShapeType};
 use tangible_hand::Pose;
 
+pub(crate) use capsules::nearest_points;
 use capsules::{as_capsules, capsule_contacts};
 
 type Manifold = ContactManifold<ContactManifoldData, ContactData>;

@@ -1,0 +1,75 @@
+//! What the world must know of a ragdoll, beyond what every actor has.
+
+use glam::Vec3;
+use rapier3d::prelude::{JointAxesMask, PhysicsWorld};
+use tangible_hand::Pose;
+
+use super::range::Stops;
+use super::self_collision::SelfCollision;
+use crate::actor::limit;
+use crate::{Actor, Other};
+
+/// What a ragdoll does in place of a solver step, if nothing disturbs it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Rest {
+    /// It takes its ghost's pose.
+    Posed,
+    Asleep,
+}
+
+#[derive(Default)]
+pub(crate) struct Articulation {
+    /// These three have an entry for each body. Gravity is in m/s².
+    pub(super) skeleton_bones: Vec<usize>,
+    pub(super) stops: Vec<Stops>,
+    pub(super) gravity: Vec<Vec3>,
+    pub self_collision: SelfCollision,
+    pub grabbable: bool,
+    /// Of unit length.
+    pub up: Vec3,
+    /// The height along `up`, in the solver's space, below which a bone is a foot.
+    pub ankles: f32,
+    /// What it asks for in this tick, and what it was granted in the last step.
+    pub may_rest: Option<Rest>,
+    pub rest: Option<Rest>,
+    /// What lay around it as it fell asleep, with the pose and the number of parts of each.
+    pub bed: Vec<(Other, Pose, usize)>,
+}
+
+impl Actor {
+    /// Whether the last step left it out.
+    pub fn is_resting(&self) -> bool {
+        self.ragdoll.as_ref().is_some_and(|it| it.rest.is_some())
+    }
+
+    /// The meters by which two of its own colliders may overlap. None if they never meet.
+    pub(crate) fn own_allowance(&self, a: usize, b: usize) -> Option<f32> {
+        let bone = |collider: usize| Some(self.colliders.get(collider)?.capsule.bone);
+        (self.ragdoll.as_ref()?.self_collision).allowance(bone(a)?, bone(b)?)
+    }
+
+    /// Adds a ragdoll's weight and its stops to what [`Self::drive`] has given Rapier.
+    pub(crate) fn articulate(&self, rapier: &mut PhysicsWorld) {
+        let Some(ragdoll) = &self.ragdoll else { return };
+        for ((bone, gravity), stops) in self.bones.iter().zip(&ragdoll.gravity).zip(&ragdoll.stops)
+        {
+            let Some(handles) = bone.handles else {
+                continue;
+            };
+            let body = &mut rapier.bodies[handles.body];
+            body.reset_forces(false);
+            body.add_force(*gravity * bone.mass(), false);
+            let joint = handles.to_parent;
+            let Some(joint) = joint.and_then(|it| rapier.impulse_joints.get_mut(it, false)) else {
+                continue;
+            };
+            for (axis, [lower, upper]) in stops.0.into_iter().enumerate() {
+                if [lower, upper] == [0.0; 2] {
+                    joint.data.locked_axes |= JointAxesMask::from_bits_truncate(8 << axis);
+                } else if upper - lower < 6.0 {
+                    limit(&mut joint.data, 3 + axis, [lower, upper]);
+                }
+            }
+        }
+    }
+}
