@@ -7,6 +7,7 @@ mod editor;
 mod grab;
 mod hand;
 mod manipulation;
+mod mechanism;
 mod pointing;
 mod queries;
 mod ragdoll;
@@ -37,6 +38,7 @@ unsafe impl ExtensionLibrary for Tangible {
             schedule::shut_down();
             simulation::shut_down();
             grab::registry::shut_down();
+            mechanism::shut_down();
             pointing::shut_down();
             sway::shut_down();
         }

@@ -14,6 +14,7 @@ pub enum Phase {
     /// Not deferred: it sees the result of Godot's step before any `_physics_process` does.
     Review,
     Simulate,
+    Operate,
     Point,
     Manipulate,
 }

@@ -5,4 +5,6 @@ pub mod haptics;
 
 pub mod manipulation;
 
+pub mod mechanism;
+
 pub mod pointing;

@@ -35,5 +35,5 @@ pub use settings::*;
 pub use shape::Shape;
 pub use world::{
     ActorId, BodyId, BodyState, ClimbMode, Climber, Dynamics, Freedom, JointDrive, Linkage,
-    Mobility, Part, World, WriteBack,
+    Mobility, Mount, MountAxis, Part, World, WriteBack,
 };

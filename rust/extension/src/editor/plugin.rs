@@ -8,6 +8,7 @@ use godot::prelude::*;
 use super::bone_map::TangibleBoneMapInspector;
 use super::gizmo::TangibleHandGizmos;
 use super::project_settings;
+use crate::mechanism::TangibleMechanismGizmos;
 use crate::ragdoll::TangibleRagdollGizmos;
 
 #[derive(GodotClass)]
@@ -35,6 +36,7 @@ impl IEditorPlugin for TangibleEditorPlugin {
         }
         for gizmos in [
             TangibleHandGizmos::create(),
+            TangibleMechanismGizmos::create(),
             TangibleRagdollGizmos::create(),
         ] {
             self.base_mut().add_node_3d_gizmo_plugin(&gizmos);

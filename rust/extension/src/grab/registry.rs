@@ -174,6 +174,11 @@ pub fn carried(hand: HandKey) -> Option<InstanceId> {
         .filter(|_| !matches!(state, GrabState::Hovering(_)))
 }
 
+/// The manipulator's target that a hand has hold of.
+pub fn manipulated(hand: HandKey) -> Option<InstanceId> {
+    grab_of(Grabber::Manipulating(hand))?.state.held()
+}
+
 /// Whether a physics hand holds the node, or a body below it.
 pub fn is_held_physically(node: &Gd<Node3D>) -> bool {
     REGISTRY.with_borrow(|registry| {

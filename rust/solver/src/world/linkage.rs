@@ -167,7 +167,7 @@ impl World {
         }
         let mut slacks = Vec::new();
         for (id, proxy) in &self.proxies {
-            let Some(body) = proxy.handle else {
+            let Some(body) = proxy.handle.filter(|_| !self.mounts.contains_key(id)) else {
                 continue;
             };
             for (index, linkage) in proxy.linkages.iter().enumerate() {

@@ -9,6 +9,7 @@ mod exchange;
 mod ignored_pairs;
 mod linkage;
 mod load;
+mod mount;
 mod placement;
 mod proxy;
 mod relevance;
@@ -29,6 +30,7 @@ pub use description::{BodyState, Dynamics, Mobility, Part, WriteBack};
 pub(crate) use dispatcher::nearest_points;
 pub use linkage::{Freedom, JointDrive, Linkage};
 pub(crate) use load::impulse_of;
+pub use mount::{Mount, MountAxis};
 pub(crate) use proxy::ProxyBody;
 use stepping::Stepping;
 pub use support::{ClimbMode, Climber};
@@ -53,6 +55,7 @@ pub struct World {
     origin: Vec3,
     pub(crate) actors: BTreeMap<ActorId, Actor>,
     pub(crate) proxies: BTreeMap<BodyId, ProxyBody>,
+    mounts: BTreeMap<BodyId, mount::Mounted>,
     linkage_joints: Vec<ImpulseJointHandle>,
     /// The ends of those joints that are on a moving platform or a vehicle.
     moving_bases: Vec<RigidBodyHandle>,
@@ -92,6 +95,7 @@ impl Default for World {
             origin: Vec3::ZERO,
             actors: BTreeMap::new(),
             proxies: BTreeMap::new(),
+            mounts: BTreeMap::new(),
             linkage_joints: Vec::new(),
             moving_bases: Vec::new(),
             write_backs: Vec::new(),
@@ -166,7 +170,11 @@ impl World {
             .proxies
             .entry(id)
             .or_insert_with(|| ProxyBody::new(state));
-        if proxy.observe(state, dt) {
+        // Rapier would take a quaternion's other sign for a whole turn.
+        state.pose.rotation *= state.pose.rotation.dot(proxy.pose.rotation).signum();
+        if self.mounts.contains_key(&id) {
+            (proxy.state.friction, proxy.state.bounce) = (state.friction, state.bounce);
+        } else if proxy.observe(state, dt) {
             proxy.remove(&mut self.rapier);
         }
     }
@@ -267,6 +275,7 @@ impl World {
         self.reactions.clear();
         self.release_torn_holds();
         self.ride_along_with_cargo(dt);
+        self.place_mounted(dt);
         let travel = self.choose_bodies(dt);
         let mut simulated = false;
         for actor in self.actors.values_mut().filter(|actor| actor.active) {
@@ -290,6 +299,7 @@ impl World {
                 .extend(proxy.finish_step(*id, &self.rapier, self.origin, dt));
         }
         self.update_bone_proxies(dt);
+        self.read_mounted(dt);
     }
 
     /// `travel` is the furthest that anything moves in this tick, in meters.
@@ -299,6 +309,7 @@ impl World {
         }
         self.link_proxies();
         self.find_held_bones();
+        self.join_mounted();
         self.attach_holds(dt);
         self.load_welds(dt);
         let slowness = self.choose_stepping(dt);

@@ -7,6 +7,7 @@ mod joint_drives;
 mod joints;
 mod library;
 mod mounting;
+mod mounts;
 mod parts;
 mod rig;
 mod search;
@@ -126,6 +127,7 @@ impl Mirror {
         self.ticks += 1;
         self.read_rigs(world, visitors, dt);
         self.discover(world, visitors, dt);
+        self.drop_mounts(world);
         self.observe(world, visitors, paused, dt);
 
         for visitor in visitors {
@@ -147,6 +149,7 @@ impl Mirror {
                     .map(|(id, _)| *id),
             );
         }
+        self.describe_mounts(world, dt);
         self.carried.update(world, visitors, &self.bodies);
     }
 
@@ -300,6 +303,7 @@ impl Mirror {
                 }
             }
         }
+        self.hand_back_mounts(world);
         self.rigs.iter_mut().for_each(Rig::remember);
         let moved = world.write_backs().iter().map(|write_back| write_back.body);
         let driven = moved.filter(|id| world.is_driving(*id));
