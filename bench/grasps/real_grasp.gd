@@ -78,10 +78,11 @@ func _add_copy() -> RigidBody3D:
 			points.append(Vector3(-point[0] if is_mirrored else point[0], point[1], point[2]))
 			sum += points[-1]
 		count += points.size()
+		var hull := ConvexPolygonShape3D.new()
+		hull.points = points
+		hull.margin = 0.001
 		var collider := CollisionShape3D.new()
-		collider.shape = ConvexPolygonShape3D.new()
-		collider.shape.points = points
-		collider.shape.margin = 0.001
+		collider.shape = hull
 		body.add_child(collider)
 	body.mass = mass
 	body.center_of_mass_mode = RigidBody3D.CENTER_OF_MASS_MODE_CUSTOM

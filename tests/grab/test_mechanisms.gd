@@ -123,3 +123,15 @@ func test_a_lever_follows_the_hand_to_its_limit():
 	expect_at_most("lever, slip on the handle", slips.max(), 5.0)
 	expect_at_most("lever, gap at the hinge", gaps.max(), 5.0)
 	expect_at_most("lever, jitter", await jitter(), 0.5)
+
+
+func test_a_door_that_swung_before_the_games_first_hand_keeps_its_limits():
+	var arguments := ["--headless", "--xr-mode", "off", "--fixed-fps", "90", "--quit-after", "900"]
+	arguments += ["--path", ProjectSettings.globalize_path("res://")]
+	var output := []
+	OS.execute(
+		OS.get_executable_path(), arguments + ["-s", "res://tests/grab/late_hand.gd"], output
+	)
+	var shares: PackedFloat64Array = output[0].get_slice("door ", 1).split_floats(" ")
+	assert_almost_eq(shares[0], -1.0, 0.1, "the scene: it swings to one limit")
+	assert_almost_eq(shares[1], 1.0, 0.05, "the hand pushes it to the other")

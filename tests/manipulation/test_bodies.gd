@@ -186,3 +186,34 @@ func _shape_10_cm_high(kind: int) -> Shape3D:
 	shape.set("radius", 0.05 if shape is SphereShape3D else 0.04)
 	shape.set("height", 0.1)
 	return shape
+
+
+func test_constraints_hold_against_obstacles(
+	case = use_parameters([["wall", 6], ["post", 6], ["wall", 2]])
+):
+	body.gravity_scale = 0.0
+	var is_wall: bool = case[0] == "wall"
+	var size := Vector3(2.0, 1.0, 0.05) if is_wall else Vector3(0.04, 1.0, 0.04)
+	var obstacle := boxed(StaticBody3D.new(), START + Vector3(0.5, 0.0, 0.045), size)
+	obstacle.rotation = Vector3(0.3, PI / 6.0, 0.0) * float(is_wall)
+	constrain(MoveAxisConstraint.new(), {locked_axes = case[1]})
+	constrain(FixedRotationToWorldConstraint.new())
+	await ticks()
+	manipulator.begin_grab(0, at(START))
+	var locked := Vector3(0.0, 1.0, 1.0 if case[1] == 6 else 0.0)
+	var strays := []
+	var turns := []
+	for tick in 150:
+		manipulator.update_grab(0, at(START + Vector3(0.8, 0.1, 0.0) * minf(tick / 100.0, 1.0)))
+		await ticks()
+		strays.append(((body.position - START) * locked).length())
+		turns.append(degrees_between(body.basis, start.basis))
+	gut.p("%s: %.1f mm off, turned by %.1f deg" % [case, 1000.0 * strays.max(), turns.max()])
+	assert_lt(strays.max(), 0.01)
+	assert_lt(turns.max(), 2.0)
+	manipulator.end_grab(0)
+	await ticks(2)
+	var inverse := PhysicsServer3D.body_get_direct_state(body.get_rid()).inverse_inertia
+	assert_almost_eq(1.0 / inverse.x, 0.1 * 0.1 / 6.0, 1e-4, "it has its own inertia again")
+	if case[1] == 2:
+		assert_lt(body.position.z, START.z - 0.1, "it slides along the wall, within its plane")

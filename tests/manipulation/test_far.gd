@@ -127,3 +127,28 @@ func test_losing_tracking_for_long_ends_a_far_grab_once():
 	await ticks(GRACE_TICKS + 5)
 	assert_ended_once()
 	assert_placed(start)
+
+
+func test_the_head_does_not_move_a_far_object_and_walking_does():
+	await hold(hand, NEAR)
+	add_far_box(StaticBody3D.new())
+	await pinch_at(hand, NEAR)
+	var upright := head.transform
+	for shift in [Vector3.RIGHT * 0.2, Vector3.FORWARD * 0.2]:
+		for tick in 40:
+			var share := sin(PI * tick / 39.0)
+			head.transform = upright.translated(shift * share).rotated_local(Vector3.UP, share)
+			var tremor := Vector3(sin(tick * 2.0), 0.0, sin(tick * 3.0)) * 0.001
+			hand.pose(wrist_for(hand, NEAR + tremor), OPEN, 1.0)
+			await ticks()
+			assert_lt(target.position.distance_to(start.origin), 0.05)
+	var walk := Vector3(0.6, 0.0, 0.8)
+	for tick in 90:
+		var walked := walk * (tick + 1) / 90.0
+		head.transform = upright.translated(walked)
+		hand.pose(wrist_for(hand, NEAR + walked), OPEN, 1.0)
+		await ticks()
+	await ticks(5)
+	var holding := ray.get_ray_direction()
+	await hold(hand, NEAR + walk)
+	assert_lt(ray.get_ray_direction().angle_to(holding), 0.005, "the pivot has come along")

@@ -214,3 +214,30 @@ func test_the_nearest_rig_governs():
 	inner.rig.free()
 	outer.run(300)
 	assert_near(inner.bones[0].position, Vector2(LENGTH, 10))
+
+
+func test_a_scaled_character_sways_alike_in_its_own_space(
+	size = use_parameters([Vector2(0.25, 0.25), Vector2(3.0, 3.0), Vector2(2.0, 0.5)])
+):
+	var settings := SwayCharacter.EVERY_CHANNEL.merged({limit = 200.0, wind = 5.0})
+	var plain := character(settings)
+	var scaled := character(settings)
+	scaled.position = Vector2(300, 200)
+	for frame in 60:
+		# It reaches its size while it swings.
+		scaled.scale = Vector2.ONE.lerp(size, minf(frame / 10.0, 1.0))
+		for one: SwayCharacter in [plain, scaled]:
+			one.position += Vector2(10, 4) * one.scale * float(frame < 20)
+			one.run(1)
+		assert_near(scaled.to_local(scaled.tip()), plain.to_local(plain.tip()), 0.05)
+	assert_sways(scaled)
+
+
+func test_a_character_that_pops_in_from_no_size_does_not_swing():
+	var popping := character({rotation = 1.0, translate_x = 1.0})
+	var at_rest := popping.tip()
+	popping.position = Vector2(300, 200)
+	for frame in 10:
+		popping.scale = Vector2.ONE * frame / 9.0
+		popping.run(1)
+	assert_near(popping.to_local(popping.tip()), at_rest, 0.5)

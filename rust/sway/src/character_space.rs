@@ -9,6 +9,8 @@ use crate::Link;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct CharacterSpace {
     world: Link,
+    /// Where the root was in the last frame, in world space.
+    position: DVec2,
     was_flat: bool,
 }
 
@@ -18,7 +20,8 @@ impl CharacterSpace {
     pub fn follow(&mut self, root: DAffine2) -> bool {
         let (before, unscale) = (self.world.world(), stretch(root.matrix2).inverse());
         // A root that only grows must not seem to move.
-        let offset = before.transform_point2(root.translation) - unscale * root.translation;
+        let position = std::mem::replace(&mut self.position, root.translation);
+        let offset = before.transform_point2(position) - unscale * position;
         let now = DAffine2::from_mat2_translation(unscale, offset);
         let is_flat = !now.is_finite();
         if !is_flat && !unscale.abs_diff_eq(before.matrix2, ROUNDING) {

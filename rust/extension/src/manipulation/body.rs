@@ -1,7 +1,7 @@
 //! Connects a `BodyDrive` to a `RigidBody3D`.
 
-use glam::Vec3;
-use godot::classes::physics_server_3d::BodyMode;
+use glam::{BVec3, Vec3};
+use godot::classes::physics_server_3d::{BodyMode, BodyParameter};
 use godot::classes::{
     PhysicsServer3D, PhysicsTestMotionParameters3D, PhysicsTestMotionResult3D, RigidBody3D,
 };
@@ -9,6 +9,7 @@ use godot::prelude::*;
 use tangible_hand::Pose;
 use tangible_interaction::manipulation::{BodyDrive, BodyState, Obstacle, Rule, Velocity, freedom};
 
+use super::alive;
 use crate::convert::{self, ToEngine, ToGlam};
 
 /// Sets the velocities with which the coming physics step takes the body towards `goal`.
@@ -75,4 +76,39 @@ pub fn steer(
         body.set_angular_velocity(wanted.angular.godot());
     }
     Some(())
+}
+
+/// Keeps contacts from turning a body about some of its axes, by giving it a vast inertia about
+/// them on the server. Its node keeps the user's.
+pub struct Stiffened {
+    body: InstanceId,
+    pub axes: BVec3,
+}
+
+impl Stiffened {
+    /// Squared radii of gyration, in m².
+    const FIXED: f32 = 1e3;
+    const FREE: f32 = 0.01;
+
+    pub fn new(body: &Gd<RigidBody3D>, axes: BVec3) -> Self {
+        let gyration = Vec3::select(axes, Vec3::splat(Self::FIXED), Vec3::splat(Self::FREE));
+        set_inertia(body, (gyration * body.get_mass()).godot());
+        Self {
+            body: body.instance_id(),
+            axes,
+        }
+    }
+}
+
+impl Drop for Stiffened {
+    fn drop(&mut self) {
+        if let Some(body) = alive::<RigidBody3D>(self.body) {
+            set_inertia(&body, body.get_inertia());
+        }
+    }
+}
+
+fn set_inertia(body: &Gd<RigidBody3D>, inertia: Vector3) {
+    let (rid, inertia) = (body.get_rid(), inertia.to_variant());
+    PhysicsServer3D::singleton().body_set_param(rid, BodyParameter::INERTIA, &inertia);
 }

@@ -7,7 +7,7 @@ use godot::classes::physics_server_3d::BodyState;
 use godot::classes::{AnimatableBody3D, PhysicsServer3D, RigidBody3D};
 use godot::prelude::*;
 use tangible_hand::Pose;
-use tangible_interaction::manipulation::{BodyDrive, Placement, Rule};
+use tangible_interaction::manipulation::{BodyDrive, Placement, Rule, fixed_axes};
 
 use super::{alive, body, resize, subtree};
 use crate::convert::{self, ToEngine, ToGlam};
@@ -60,6 +60,7 @@ pub struct HeldTarget {
     shear: Affine3A,
     /// None once the body is another's to move.
     drive: Option<BodyDrive>,
+    stiffened: Option<body::Stiffened>,
     /// The `AnimatableBody3D`s below it.
     platforms: Rc<[InstanceId]>,
     leaps: bool,
@@ -99,6 +100,7 @@ impl HeldTarget {
             global_scale: placement.scale,
             shear: Affine3A::from_mat3(if is_sheared { shear } else { Mat3A::IDENTITY }.into()),
             drive: Some(BodyDrive::default()),
+            stiffened: None,
             platforms: platforms.map(|node| node.instance_id()).collect(),
             leaps: false,
         };
@@ -144,6 +146,11 @@ impl HeldTarget {
                 // Afresh, or the leap would count as the speed of a throw.
                 *self.drive.as_mut()? = BodyDrive::default();
             } else if simulated {
+                let axes = fixed_axes(rules, placement.rotation);
+                self.stiffened.take_if(|stiffened| stiffened.axes != axes);
+                if axes.any() && self.stiffened.is_none() {
+                    self.stiffened = Some(body::Stiffened::new(&rigid, axes));
+                }
                 let goal = Pose::from_parts(placement.position, placement.rotation);
                 body::steer(
                     &mut rigid,
@@ -166,6 +173,7 @@ impl HeldTarget {
 
     /// Throws a simulated body, with the chosen parts of its velocity.
     pub fn release(&mut self, linear: bool, angular: bool) {
+        self.stiffened = None;
         let rigid = alive::<RigidBody3D>(self.id).filter(|rigid| !rigid.is_freeze_enabled());
         if let (Some(mut rigid), Some(drive)) = (rigid, &mut self.drive) {
             let throw = std::mem::take(drive).throw();

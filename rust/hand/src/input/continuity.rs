@@ -72,9 +72,16 @@ impl Continuity {
             }
             return self.miss(grace, dt);
         };
-        let step = sample
-            .position(Joint::Wrist)
-            .distance(ghost.position(Joint::Wrist));
+        let off = |from: &HandPose| {
+            sample
+                .position(Joint::Wrist)
+                .distance(from.position(Joint::Wrist))
+        };
+        // A swing that has gathered speed may cover more than a jump does.
+        let step = match self.lost {
+            None => off(ghost).min(off(&prediction.coasted())),
+            Some(_) => off(ghost),
+        };
         let far = step > JUMP_DISTANCE.max(JUMP_SPEED * dt);
         let was_lost = self.lost.take().is_some();
         self.timed_out = false;
@@ -159,6 +166,12 @@ mod tests {
     #[test]
     fn a_ten_meter_a_second_swipe_is_no_jump() {
         assert_eq!(follow([0.0, 0.1, 0.2, 0.3].map(Some)), (vec![], 0.3));
+    }
+
+    #[test]
+    fn nor_is_a_swing_that_speeds_up_to_twenty_five() {
+        let swing = [0.0, 0.05, 0.2, 0.45, 0.7];
+        assert_eq!(follow(swing.map(Some)), (vec![], 0.7));
     }
 
     #[test]

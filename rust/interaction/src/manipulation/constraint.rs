@@ -127,6 +127,27 @@ pub fn freedom(rules: &[Rule], position: Vec3) -> Option<Mat3> {
     })
 }
 
+/// The axes of an object with this `rotation` about which the rules leave nothing to the hands, so
+/// that no obstacle may turn it either.
+pub fn fixed_axes(rules: &[Rule], rotation: Quat) -> BVec3 {
+    let fixed = |rule: &Rule| match rule.constraint {
+        Constraint::RotationAxis { axis, local } if axis != Vec3::ZERO => {
+            let own = if local {
+                axis
+            } else {
+                rotation.inverse() * axis
+            };
+            own.abs().cmplt(Vec3::splat(0.1))
+        }
+        Constraint::RotationAxis { .. }
+        | Constraint::FixedRotationToWorld
+        | Constraint::FixedRotationToUser { .. }
+        | Constraint::FaceUser { .. } => BVec3::TRUE,
+        _ => BVec3::FALSE,
+    };
+    rules.iter().map(fixed).fold(BVec3::FALSE, |a, b| a | b)
+}
+
 impl Rule {
     /// None where the constraint is undefined. `previous` is the last tick's goal.
     pub(super) fn apply(&self, mut object: Placement, previous: Placement) -> Option<Placement> {

@@ -13,7 +13,7 @@ mod proposal;
 mod session;
 mod settings;
 
-pub use constraint::{Constraint, Rule, Stage, Start, freedom};
+pub use constraint::{Constraint, Rule, Stage, Start, fixed_axes, freedom};
 pub use drive::{BodyDrive, BodyState, Obstacle, Velocity};
 pub use placement::Placement;
 pub use pointer::Pointer;

@@ -7,6 +7,8 @@ use tangible_hand::{Pose, Side};
 
 /// Meters from the pivot to a ray that has no head to derive one from.
 const ARM_LENGTH: f32 = 0.5;
+/// The meters to and fro that a hand which is held still may go.
+const TREMOR: f32 = 0.01;
 
 #[derive(Clone, Copy, Debug)]
 pub struct AimSettings {
@@ -74,6 +76,9 @@ impl Aim {
 pub struct Stabilizer {
     stable_point: Option<Vec3>,
     pivot: Vec3,
+    knuckle: Vec3,
+    /// Meters that the knuckle has gone back, and must make up before it takes the pivot along.
+    backlash: f32,
     /// Set it while the ray holds something. The pivot then follows the head only as far as the
     /// hand goes the same way: walking takes it along, and looking about or leaning does not.
     pub is_holding: bool,
@@ -93,12 +98,15 @@ impl Stabilizer {
         };
         let pivot = head.translation + outward * settings.head_side_offset
             - Vec3::Y * settings.head_downward_offset;
-        let pivot = last.filter(|_| self.is_holding).map_or(pivot, |last| {
-            let way = (pivot - self.pivot).normalize_or_zero();
-            let step = (stable_point - last).dot(way).max(0.0);
-            self.pivot.move_towards(pivot, step)
-        });
-        self.pivot = pivot;
+        let step = knuckle - std::mem::replace(&mut self.knuckle, knuckle);
+        if self.is_holding && last.is_some() {
+            let ahead = step.dot((pivot - self.pivot).normalize_or_zero()) - self.backlash;
+            self.backlash = (-ahead).clamp(0.0, TREMOR);
+            self.pivot = self.pivot.move_towards(pivot, ahead.max(0.0));
+        } else {
+            (self.pivot, self.backlash) = (pivot, 0.0);
+        }
+        let pivot = self.pivot;
         let weights = Vec3::splat(settings.horizon_weight).with_y(settings.vertical_weight);
         let blended = stable_point + weights * (knuckle - stable_point) - pivot;
         Aim {

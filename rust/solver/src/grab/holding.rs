@@ -32,7 +32,7 @@ const DRAWING_AWAY: f32 = 0.03;
 /// Seconds after a take in which the fingers are taken to be still closing.
 const SEATING_TIME: f32 = 0.4;
 /// Seconds for which a hand is steadied after what it holds has borne on a loose body.
-const STEADYING_TIME: f32 = 0.3;
+const STEADYING_TIME: f32 = 0.6;
 /// The meters that a released body may move in the hand before the fingers close through its place.
 const PARTED: f32 = 0.02;
 
@@ -50,7 +50,6 @@ pub(super) struct Holding {
     taken_at: Option<Vec3>,
     /// Seconds.
     seating_for: f32,
-    steadying_for: f32,
     untouched_for: f32,
     switching_for: f32,
 }
@@ -116,7 +115,6 @@ impl PhysicsHand {
             } else {
                 0.0
             },
-            steadying_for: 0.0,
             untouched_for: 0.0,
             switching_for: 0.0,
         });
@@ -158,6 +156,7 @@ impl PhysicsHand {
 
     /// Before the step, so that a throw leaves in the tick in which the fingers open.
     pub(crate) fn hold_on(&mut self, world: &mut World, dt: f32) {
+        self.grabber.steadying_for -= dt;
         self.spare_bodies(world);
         if self.held().is_some() && self.carry(world, dt).is_none() {
             self.let_go(world, false);
@@ -216,7 +215,7 @@ impl PhysicsHand {
             self.wrap_fingers(actor, id, body, &gaps, dt);
         }
         if is_free(world, self.actor, id) {
-            self.make_room(world, allowance, dt);
+            self.make_room(world, allowance);
         }
         self.consider_release(world, &gaps, dt)
     }
@@ -265,24 +264,22 @@ impl PhysicsHand {
     }
 
     /// Raises a hand whose fingers would close into a table, and lowers it again as it can.
-    fn make_room(&mut self, world: &mut World, allowance: f32, dt: f32) -> Option<()> {
+    fn make_room(&mut self, world: &mut World, allowance: f32) -> Option<()> {
         let actor = world.actors.get_mut(&self.actor)?;
         // Through the hand's whole strength, a tracker's tremor would rock a stack.
-        let (id, holding) = (actor.held()?, self.grabber.holding.as_mut()?);
+        let id = actor.held()?;
         let body = world.proxies.get(&id)?;
         let is_beside = |(other, proxy): (&BodyId, &ProxyBody)| {
             *other != id
                 && proxy.is_portable(actor.strength)
                 && proxy.bounds.intersects(&body.bounds)
         };
-        let is_on_loose = body.pressed && world.proxies.iter().any(is_beside);
-        holding.steadying_for = if is_on_loose {
-            STEADYING_TIME
-        } else {
-            holding.steadying_for - dt
-        };
-        if !actor.is_posed && holding.steadying_for > 0.0 {
-            self.grabber.lift.absorb_tremor(actor, dt);
+        if body.pressed && world.proxies.iter().any(is_beside) {
+            self.grabber.steadying_for = STEADYING_TIME;
+        }
+        if !actor.is_posed && self.grabber.steadying_for > 0.0 {
+            let down = body.dynamics()?.gravity.normalize_or_zero();
+            self.grabber.lift.stand_still(actor, down);
             return Some(());
         }
         if !actor.is_posed {
@@ -396,7 +393,9 @@ impl PhysicsHand {
             .actors
             .get_mut(&self.actor)
             .filter(|actor| actor.active)?;
-        self.grabber.lift.fade(actor, allowance(actor, dt));
+        if self.grabber.steadying_for <= 0.0 {
+            self.grabber.lift.fade(actor, allowance(actor, dt));
+        }
         let wrist = actor.bones.first()?.pose;
         let lies_at = |id| Some(wrist.inv_mul(&world.proxies.get(&id)?.pose));
         let approached = match self.grabber.state {

@@ -40,6 +40,8 @@ pub(crate) struct Grabber {
     working: Working,
     wrap: Option<Wrap>,
     was_occupied: bool,
+    /// Seconds for which it still takes care, after what it held has borne on a loose body.
+    steadying_for: f32,
     /// What it last let go of, and how many seconds ago.
     left: Option<(BodyId, f32)>,
 }

@@ -20,6 +20,8 @@ const OPEN_REACH: f32 = 0.02;
 const HAND_LENGTH: f32 = 0.26;
 /// A body lies behind a finger if its normal and the finger's pad agree by more than this cosine.
 const BEHIND: f32 = 0.5;
+/// Meters. Godot's engines let a body rest this deep in another, which can bury a coin in a table.
+const SUNK: f32 = 0.02;
 /// Normals that agree by more than this cosine are on one side of a body.
 const SAME_SIDE: f32 = 0.7;
 
@@ -194,7 +196,12 @@ impl Reach<'_> {
         });
         gap.distance <= 0.0
             || others.all(|(_, other)| {
-                !PosedBody::as_it_lies(other).meets([gap.from, gap.from.lerp(gap.to, 0.98)])
+                let other = PosedBody::as_it_lies(other);
+                let end = match other.meets([gap.to; 2]) {
+                    true => gap.to.move_towards(gap.from, SUNK),
+                    false => gap.from.lerp(gap.to, 0.98),
+                };
+                !other.meets([gap.from, end])
             })
     }
 }

@@ -21,9 +21,9 @@ const SEARCH_STEPS: usize = 40;
 const HIGHEST_LIFT: f32 = 0.07;
 /// Meters. No finger moves further in a tick.
 const LOOKOUT: f32 = 0.04;
-/// The meters of tremor that are taken up, and the m/s at which they are given back.
+/// The meters of tremor that are taken up, and of going too far as a thing is set down.
 const BACKLASH: f32 = 0.003;
-const CREEP: f32 = 0.002;
+const OVERSHOOT: f32 = 0.015;
 /// The meters that a finger may be inside an obstacle.
 const TOLERATED: f32 = 3e-4;
 
@@ -124,16 +124,18 @@ impl Lift {
         }
     }
 
-    /// Takes up the tracked wrist's tremor, so that the hand stands still. It gives way to any
-    /// larger motion, and creeps on towards the ghost.
-    pub(super) fn absorb_tremor(&mut self, actor: &mut Actor, dt: f32) {
+    /// Keeps the hand where it is, while the ghost only trembles or presses a little way `down`.
+    /// It gives way to any larger motion.
+    pub(super) fn stand_still(&mut self, actor: &mut Actor, down: Vec3) {
         let wrist = &actor.bones[0];
-        let still = (actor.space.motion * wrist.last_target).translation - wrist.target.translation;
-        let most = (BACKLASH * actor.scale).max(self.0.length());
-        let wanted = (self.0 + still)
-            .clamp_length_max(most)
-            .move_towards(Vec3::ZERO, CREEP * actor.scale * dt);
-        self.shift(actor, wanted - self.0);
+        let still = (actor.space.motion * wrist.pose).translation - wrist.target.translation;
+        let wanted = self.0 + still;
+        let raised = -down * (-down.dot(wanted)).clamp(0.0, OVERSHOOT * actor.scale);
+        let most = (BACKLASH * actor.scale).max(self.0.distance(raised));
+        self.shift(
+            actor,
+            raised + (wanted - raised).clamp_length_max(most) - self.0,
+        );
     }
 
     /// Keeps the fingers' goals out of the `obstacles`, which are in the solver's space. The hand

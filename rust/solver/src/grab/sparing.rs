@@ -21,6 +21,8 @@ const SLENDER: f32 = 1.4;
 const POINTING: f32 = 2.0;
 /// Meters from the fingers within which a body is spared.
 const RANGE: f32 = 0.02;
+/// Meters by which fingers may reach below what they hold.
+const SETTING_DOWN: f32 = 0.04;
 /// Fingers are clear of a body while they are less deep in it than this, in meters.
 const CLEAR: f32 = 5e-4;
 
@@ -34,12 +36,15 @@ impl PhysicsHand {
             GrabState::Approaching(_) => true,
             _ => self.is_settling(),
         };
+        // Fingers reach below what they set on a stack, and swing down further as they open.
+        let is_careful =
+            is_closing || self.grabber.steadying_for > 0.0 || actor.holds_above_loose_body(world);
         let reaches = matches!(self.grabber.state, GrabState::Hovering(_))
             && self.intent.closure().bend[Finger::Middle as usize] < POINTING;
         let surroundings = actor.surroundings(0.0);
         let is_in_danger = |id: BodyId, body: &ProxyBody| {
             surroundings.intersects(&body.bounds)
-                && (is_closing || (reaches && actor.would_topple(body)))
+                && (is_careful || (reaches && actor.would_topple(body)))
                 && actor.could_knock_away(id, body)
         };
         let mut endangered: Vec<_> = world
@@ -50,7 +55,7 @@ impl PhysicsHand {
         // One thing that stands alone can be avoided, but there is no room for fingers in a crowd.
         let is_crowd = endangered.len() > 1;
         endangered
-            .retain(|(_, body)| (is_closing || is_crowd) && actor.is_nearer_than(RANGE, body, 1));
+            .retain(|(_, body)| (is_careful || is_crowd) && actor.is_nearer_than(RANGE, body, 1));
 
         let is_inside = |id: &BodyId| {
             world
@@ -98,6 +103,21 @@ impl Actor {
                 distance.max(0.0),
             );
             gap.is_some_and(|gap| gap.distance < distance || gap.normal == Vec3::ZERO)
+        })
+    }
+
+    fn holds_above_loose_body(&self, world: &World) -> bool {
+        let held = self
+            .held()
+            .and_then(|id| Some((id, world.proxies.get(&id)?)));
+        held.is_some_and(|(id, held)| {
+            let down = held
+                .dynamics()
+                .map_or(Vec3::ZERO, |d| d.gravity.normalize_or_zero());
+            let below = held.bounds.translated(down * SETTING_DOWN * self.scale);
+            world.proxies.iter().any(|(other, body)| {
+                *other != id && below.intersects(&body.bounds) && body.is_portable(self.strength)
+            })
         })
     }
 

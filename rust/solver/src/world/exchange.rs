@@ -26,18 +26,15 @@ impl World {
     /// Godot applies them to the body alone. Their momentum reaches the hand in the next step.
     pub fn without_drift(&self, id: BodyId, pose: Pose, velocity: Twist, dt: f32) -> Option<Pose> {
         let body = self.proxies.get(&id)?;
-        let (expected, end) = (body.expected?, body.pose.append_translation(self.origin));
-        let drift = Twist::between(&end, &pose, body.center(), dt);
-        let parts = [
-            (drift.linear, velocity.linear - expected.linear),
-            (drift.angular, velocity.angular - expected.angular),
-        ];
-        let (least, parts) = (AGREEMENT / dt, parts.iter());
-        let has_drifted = parts.clone().any(|(drift, _)| drift.length() > least);
-        let is_explained = |(drift, change): &(Vec3, Vec3)| {
-            drift.distance(*change) < least + 0.5 * change.length()
+        let [start, end] =
+            [body.state.pose, body.pose].map(|at| at.append_translation(self.origin));
+        let apart = |other: &Pose| {
+            let angle = turn(other.rotation, pose.rotation).length();
+            (other.translation.distance(pose.translation)).max(angle * body.radius())
         };
-        (has_drifted && parts.clone().all(is_explained)).then_some(end)
+        let stepped = velocity.advance(&start, body.center(), dt);
+        let has_drifted = apart(&end) > AGREEMENT && apart(&stepped) < 0.5 * apart(&end);
+        body.expected.and(has_drifted.then_some(end))
     }
 }
 

@@ -1,4 +1,4 @@
-//! Makes a light body heavier while an actor pins it against another, or the player hangs from it.
+//! Makes a light body heavier while an actor pins it against another or a joint's limit, or the player hangs from it.
 //!
 //! The solver passes force through a body only in proportion to its mass, so a hand would sink
 //! into a pen on a table. A pinned body has nowhere to go, and keeps its weight. A rope would
@@ -30,6 +30,8 @@ impl World {
             let is_held = || self.actors.values().any(|actor| actor.held() == Some(*id));
             let mass_scale = if body.carries_player {
                 (LINK_MASS / dynamics.mass).max(1.0)
+            } else if body.loaded && body.at_limit && !is_held() {
+                (HEAVIEST / dynamics.mass).max(1.0)
             } else if body.loaded && body.pressed && body.linkages.is_empty() && !is_held() {
                 let needed = (squeeze(handle, &self.rapier) / dt / BEARABLE).min(HEAVIEST);
                 (needed / dynamics.mass)
