@@ -26,7 +26,7 @@ const MAX_WARM_UP: i64 = 1000;
 ///
 /// Add it as a child of the character's root. It holds the settings that the constraints share,
 /// decides when they update and how the editor previews them, and can fast-forward or bake an
-/// animation. A constraint below several rigs' roots belongs to the nearest.
+/// animation. Scaling the root does not change the sway. A constraint below several rigs' roots belongs to the nearest.
 #[derive(GodotClass)]
 #[class(tool, init, base = Node)]
 pub struct PhysicsRig2D {
