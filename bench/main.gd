@@ -5,6 +5,7 @@ const Report := preload("report.gd")
 const Rounds := preload("rounds.gd")
 const CASES: Array[GDScript] = [
 	preload("cases/grasps.gd"),
+	preload("cases/tools.gd"),
 	preload("cases/free_air.gd"),
 	preload("cases/table.gd"),
 	preload("cases/holding.gd"),

@@ -1,8 +1,6 @@
 extends "tool_case.gd"
 ## What a hand tells of fingers and buttons, and how its controller answers.
 
-const HIGH := Vector3(0.0, 1.3, -0.4)
-
 var motor := Motor.new()
 
 

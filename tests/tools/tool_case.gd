@@ -4,9 +4,12 @@ extends GutTest
 const Rig := preload("res://bench/grasps/rig.gd")
 const Way := preload("res://bench/grasps/way.gd")
 const Things := preload("res://bench/grasps/things.gd")
+const Tools := preload("res://bench/grasps/tools.gd")
 
 const LEFT := TangibleTestHand.HAND_LEFT
 const RIGHT := TangibleTestHand.HAND_RIGHT
+## Well above the table.
+const HIGH := Vector3(0.0, 1.3, -0.4)
 ## Each signal that starts something, and the one that ends it.
 const ENDS := {
 	hover_started = "hover_ended",
@@ -69,6 +72,34 @@ func pick_up(way: Way, point: Vector3, height := 0.028, lift := 0.3) -> Transfor
 	await rig.reach_and_close(way, wrist)
 	await rig.move(way, wrist, Vector3.UP * lift, 0.4, 1.0)
 	return wrist.translated(Vector3.UP * lift)
+
+
+## Adds a body that hangs still until a hand takes it.
+func add_floating(body: PhysicsBody3D, place := Transform3D(Basis.IDENTITY, HIGH)):
+	body.set("gravity_scale", 0.0)
+	body.transform = place
+	rig.add_child(body)
+	return body
+
+
+## The wrist, or the controller, that puts the hand's grip pose at [param palm]; and the reverse.
+func place_for(way: Way, palm: Transform3D) -> Transform3D:
+	return palm if way.is_controller() else palm * Tools.palm_in_wrist(way.side).inverse()
+
+
+func palm_for(way: Way, place: Transform3D) -> Transform3D:
+	return place if way.is_controller() else place * Tools.palm_in_wrist(way.side)
+
+
+## Comes to a grip from the side with a player's aim, and closes there. Returns the hand's place.
+func take_at(way: Way, grip: Node3D, index := 1.0, off := Transform3D.IDENTITY) -> Transform3D:
+	var palm := grip.global_transform * off
+	var outwards := palm.basis.x * (1.0 if way.side == RIGHT else -1.0)
+	var place := rig.misaimed(place_for(way, palm), palm.origin).translated(outwards * 0.025)
+	await rig.move(way, place.translated(outwards * 0.1), -outwards * 0.1, 0.3, 0.0)
+	await rig.during(0.25, func(done): show_fingers(way, place, index * done, done))
+	await rig.during(0.3, func(_done): show_fingers(way, place, index))
+	return place
 
 
 ## Shows the index, and the other fingers, curled or pressed by these amounts.

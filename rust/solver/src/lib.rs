@@ -24,7 +24,7 @@ mod world;
 
 pub use actor::{Actor, BoneDef, BoneGoal, Capsule, Tuning};
 pub use contact::{BoneId, Contact, ContactChange, ContactTracker, Other};
-pub use grab::{GrabRules, Strike};
+pub use grab::{GrabRules, Grip, Landing, Strike, closed_hand};
 pub use hand::{HandBone, HandEvent, PhysicsHand, Tracking};
 pub use motion::{Twist, extrapolate};
 pub use ragdoll::{

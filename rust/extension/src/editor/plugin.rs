@@ -37,6 +37,7 @@ impl IEditorPlugin for TangibleEditorPlugin {
         for gizmos in [
             TangibleHandGizmos::create(),
             TangibleMechanismGizmos::create(),
+            crate::grab::TangibleGripGizmos::create(),
             TangibleRagdollGizmos::create(),
         ] {
             self.base_mut().add_node_3d_gizmo_plugin(&gizmos);

@@ -43,6 +43,11 @@ pub struct HandGrabbable {
     #[var(set)]
     #[init(val = 2)]
     max_hands: i64,
+    /// Whether a hand can point at the body and close, to have it fly there. It must be a
+    /// [RigidBody3D] in plain view, within [member PhysicsHandSkeleton.pull_distance].
+    #[export]
+    #[var(set)]
+    pullable: bool,
     /// Multiplies the force and torque of a hand that holds the body. Above 1 it feels lighter than
     /// it is, and below 1 heavier.
     #[export(range = (0.1, 10.0, 0.01, or_greater, or_less))]
@@ -163,6 +168,11 @@ impl HandGrabbable {
     }
 
     #[func]
+    fn set_pullable(&mut self, value: bool) {
+        self.store(|this| &mut this.pullable, any(value), "pullable");
+    }
+
+    #[func]
     fn set_strength_scale(&mut self, value: f32) {
         let value = between(0.0, 1000.0)(value);
         self.store(|this| &mut this.strength_scale, value, "strength_scale");
@@ -189,6 +199,7 @@ impl HandGrabbable {
             enabled: self.enabled,
             grab_anywhere: self.grab_anywhere,
             max_hands: self.max_hands as usize,
+            pullable: self.pullable,
             strength_scale: self.strength_scale,
             highlight: self.highlight,
         };
@@ -231,6 +242,6 @@ impl INode for HandGrabbable {
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        warnings::of_grabbable(&self.to_gd().upcast(), self.grab_anywhere)
+        warnings::of_grabbable(&self.to_gd().upcast(), self.grab_anywhere, self.pullable)
     }
 }

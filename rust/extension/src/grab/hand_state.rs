@@ -61,6 +61,8 @@ pub struct Ray {
     pub pivot: Vec3,
     /// The body that object mode hovers over or presses, and the world point where it was hit.
     pub object: Option<(InstanceId, Vec3)>,
+    /// What it is on in any mode: a panel, an object or the ground.
+    pub target: Option<InstanceId>,
     /// Whether `object` is pressed.
     pub pressed: bool,
 }

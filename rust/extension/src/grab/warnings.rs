@@ -1,4 +1,4 @@
-//! What the scene dock says about a grabbable that is set up wrongly, and what to do.
+//! What the scene dock says about a grabbable or a grip that is set up wrongly, and what to do.
 
 use godot::classes::CollisionShape3D;
 use godot::prelude::*;
@@ -48,7 +48,7 @@ fn check_body(node: &Gd<Node>, warnings: &mut Vec<&'static str>) -> Option<Gd<No
     body
 }
 
-pub fn of_grabbable(node: &Gd<Node>, grab_anywhere: bool) -> PackedStringArray {
+pub fn of_grabbable(node: &Gd<Node>, grab_anywhere: bool, pullable: bool) -> PackedStringArray {
     let mut warnings = Vec::new();
     if let Some(body) = check_body(node, &mut warnings) {
         if parts_of(&body, "HandGrabbable").first() != Some(node) {
@@ -60,6 +60,11 @@ pub fn of_grabbable(node: &Gd<Node>, grab_anywhere: bool) -> PackedStringArray {
             warnings.push(
                 "Grab Anywhere is off and the body has no grip, so nothing can take it. Add a \
                  HandGrip3D below the body, or turn Grab Anywhere on.",
+            );
+        }
+        if pullable && !body.is_class("RigidBody3D") {
+            warnings.push(
+                "Only a RigidBody3D can be pulled. Change the body's type, or turn Pullable off.",
             );
         }
         let takes_near = |manipulator: &Gd<Node>| {
@@ -74,6 +79,22 @@ pub fn of_grabbable(node: &Gd<Node>, grab_anywhere: bool) -> PackedStringArray {
                  or untick Near in its Interaction Modes.",
             );
         }
+    }
+    warnings.into_iter().map(GString::from).collect()
+}
+
+pub fn of_grip(node: &Gd<Node3D>, serves_a_hand: bool) -> PackedStringArray {
+    let mut warnings = Vec::new();
+    let body = check_body(&node.clone().upcast(), &mut warnings);
+    let mut chain = std::iter::successors(Some(node.clone()), |node| node.get_parent_node_3d());
+    if body.is_some_and(|body| !chain.any(|node| node == body)) {
+        warnings.push(
+            "This grip does not move with its body. Turn Top Level off, and have only Node3Ds \
+             between the two.",
+        );
+    }
+    if !serves_a_hand {
+        warnings.push("This grip serves no hand. Tick Left or Right under Hands.");
     }
     warnings.into_iter().map(GString::from).collect()
 }

@@ -26,6 +26,8 @@ pub struct HandConfig {
     pub collision_layer: u32,
     pub controller_fallback: bool,
     pub haptics: f32,
+    /// Meters.
+    pub pull_distance: f32,
     pub debug_view: bool,
     pub settings: HandSettings,
 }
@@ -44,6 +46,7 @@ impl PhysicsHandSkeleton {
             collision_layer: self.collision_layer as u32,
             controller_fallback: self.controller_fallback,
             haptics: self.haptics,
+            pull_distance: self.pull_distance,
             debug_view: self.debug_view,
             settings: HandSettings {
                 collision_mask: self.collision_mask as u32,

@@ -115,6 +115,12 @@ pub struct PhysicsHandSkeleton {
     #[var(set)]
     #[init(val = HandSettings::default().grab_reach)]
     pub(super) grab_reach: f32,
+    /// From how many meters the hand can pull a body that is [member HandGrabbable.pullable], under
+    /// [constant GRAB_ASSISTED]. 0 turns that off.
+    #[export(range = (0.0, 20.0, 0.1, or_greater, suffix = "m"))]
+    #[var(set)]
+    #[init(val = 5.0)]
+    pub(super) pull_distance: f32,
     /// The player's [RigidBody3D] or [CharacterBody3D]. It receives the hands' reaction, so that
     /// the player can climb and push off. Neither hands nor held bodies collide with it.
     #[export]
@@ -387,6 +393,15 @@ impl PhysicsHandSkeleton {
     #[func]
     fn set_grab_reach(&mut self, value: f32) {
         store(&mut self.grab_reach, between(0.0, 1.0)(value), "grab_reach");
+    }
+
+    #[func]
+    fn set_pull_distance(&mut self, value: f32) {
+        store(
+            &mut self.pull_distance,
+            between(0.0, 1000.0)(value),
+            "pull_distance",
+        );
     }
 
     #[func]

@@ -203,6 +203,7 @@ impl Pointer {
                 pose: self.status.aim.pose(wrist.unwrap_or_default()),
                 pivot: self.status.aim.pivot,
                 object: object.map(|hit| (hit.target.id, hit.position)),
+                target: hit.map(|hit| hit.target.id),
                 pressed: object.is_some() && self.focus.is_pressed(),
             }),
         });

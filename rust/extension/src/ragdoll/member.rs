@@ -197,6 +197,7 @@ impl Member for RagdollMember {
         let root = node.physics_root.get().filter(warnings::can_be_root);
         Needs {
             bodies: Vec::new(),
+            incoming: None,
             root: root.map(|root| (root, node.root_mass)),
             origin: None,
             collision_layer: node.collision_layer as u32,

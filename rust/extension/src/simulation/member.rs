@@ -29,6 +29,8 @@ pub struct Needs {
     pub exceptions: Vec<InstanceId>,
     /// Bodies that it must know of, though the search around it may not find them.
     pub bodies: Vec<(Rid, InstanceId)>,
+    /// One that is flying to it, and must not strike its player.
+    pub incoming: Option<(Rid, InstanceId)>,
 }
 
 /// Each tick calls `aim`, `prepare` and `finish`, in this order. None may run user code.

@@ -16,7 +16,9 @@ use tangible_solver::World;
 
 pub use hand::{haptics, new_hand};
 pub use member::{Factory, Member, Needs, Report, Surroundings};
-pub use mirror::{Mounting, convert_shape, moving_parents, watch_from_the_start};
+pub use mirror::{
+    Mounting, convert_shape, convert_stretched_shape, moving_parents, watch_from_the_start,
+};
 use stage::Stage;
 
 use crate::schedule::{self, Phase};

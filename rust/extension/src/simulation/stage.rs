@@ -124,6 +124,12 @@ impl Stage {
         Some((member, &mut self.world, surroundings))
     }
 
+    /// None unless the node is a member here.
+    pub fn lend_mirror(&mut self, node: InstanceId) -> Option<(&mut Mirror, &mut World)> {
+        let is_member = self.entries.iter().any(|entry| entry.is_for(node));
+        is_member.then_some((&mut self.mirror, &mut self.world))
+    }
+
     pub fn dismiss_absent(&mut self, reports: &mut Vec<Report>) {
         let space = Some(self.space());
         for mut entry in self

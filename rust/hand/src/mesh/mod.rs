@@ -45,6 +45,23 @@ pub fn hand_mesh(side: Side) -> &'static HandMesh {
     }
 }
 
+/// The positions and normals of [`hand_mesh`] in this pose. None if the hand is collapsed or not finite.
+pub fn skin(hand: &HandPose, side: Side) -> Option<(Vec<Vec3>, Vec<Vec3>)> {
+    let (mut bones, rests) = (bone_poses(hand, side)?, bone_poses(bind_pose(side), side)?);
+    for (bone, rest) in bones.iter_mut().zip(rests) {
+        *bone *= rest.inverse();
+    }
+    let skinned = hand_mesh(side).vertices.iter().map(|vertex| {
+        let (mut position, mut normal) = (Vec3::ZERO, Vec3::ZERO);
+        for (bone, weight) in vertex.influences {
+            position += bones[usize::from(bone)].transform_point3(vertex.position) * weight;
+            normal += bones[usize::from(bone)].transform_vector3(vertex.normal) * weight;
+        }
+        (position, normal.normalize_or_zero())
+    });
+    Some(skinned.unzip())
+}
+
 /// The open hand, with its fingers spread further so that there is skin between them.
 pub fn bind_pose(side: Side) -> &'static HandPose {
     static POSES: LazyLock<[HandPose; 2]> = LazyLock::new(|| Side::BOTH.map(spread_hand));

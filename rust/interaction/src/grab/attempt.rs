@@ -45,6 +45,8 @@ pub struct Attempt {
     /// Whether they close on the thumb, as flat fingers do on a book. That is complete too, with
     /// the thumb on another side of the same thing.
     pub spans: bool,
+    /// Whether the fingers below the index have closed, which is all that a gun asks for.
+    pub has_fist_below_index: bool,
     /// Whether thumb and index meet, as they do in many a grasp with all fingers.
     tips_meet: bool,
 }
@@ -76,7 +78,8 @@ impl Attempt {
             travel(**finger) > GRASP_TRAVEL && closure.bend[**finger as usize] > GRASP_BEND
         });
         // A hand that curls the other three, and leaves its index out, points.
-        let grasps = grasping.count() >= 2 && closure.bend[index] > GRASP_TRAVEL;
+        let has_fist_below_index = grasping.count() >= 2;
+        let grasps = has_fist_below_index && closure.bend[index] > GRASP_TRAVEL;
         let spans = Finger::ALL[1..]
             .iter()
             .filter(|finger| intent.narrowing_by(**finger) > SPAN_TRAVEL)
@@ -85,6 +88,7 @@ impl Attempt {
         Some(match curls[Finger::Middle as usize] {
             true => Self {
                 spans,
+                has_fist_below_index,
                 tips_meet,
                 ..Self::whole_hand(curls, grasps || pinches)
             },
@@ -111,6 +115,7 @@ impl Attempt {
             is_complete,
             is_moving: false,
             spans: false,
+            has_fist_below_index: false,
             tips_meet: true,
         }
     }
@@ -122,6 +127,7 @@ impl Attempt {
             is_complete,
             is_moving: false,
             spans: false,
+            has_fist_below_index: false,
             tips_meet: false,
         }
     }

@@ -5,6 +5,7 @@ use rapier3d::prelude::*;
 use tangible_hand::Pose;
 
 use super::friction_anchor::FrictionAnchor;
+use super::grip::GripLink;
 use crate::actor::joint_softness;
 use crate::motion::turn;
 use crate::{Actor, ActorId, BodyId, Other, Twist, World};
@@ -31,6 +32,7 @@ pub(crate) enum Attachment {
 pub(crate) struct Hold {
     pub target: Other,
     pub attachment: Attachment,
+    pub link: GripLink,
     joint: Option<ImpulseJointHandle>,
     /// The body's velocity if it rode on the ghost, in the last tick and over the last few.
     intended: Twist,
@@ -89,6 +91,7 @@ impl World {
                     Some(offset) => Attachment::Fixed { offset },
                     None => Attachment::Friction(FrictionAnchor::default()),
                 },
+                link: GripLink::default(),
                 joint: None,
                 intended: proxy.velocity,
                 mean_intended: proxy.velocity,
@@ -180,30 +183,29 @@ impl World {
                         .or(body.bone.as_ref().and_then(|bone| bone.handle))
                 })
                 .filter(|held| first.is_some_and(|first| first.body != *held));
-            let frame = hold
-                .offset()
-                .zip(body)
-                .map(|(offset, body)| body.offset() * offset.inverse());
+            let data = hold.offset().zip(body).map(|(offset, body)| {
+                let mut data = GenericJoint {
+                    locked_axes: JointAxesMask::LOCKED_FIXED_AXES,
+                    local_frame2: body.offset() * offset.inverse(),
+                    softness: joint_softness(1.0),
+                    ..GenericJoint::default()
+                };
+                hold.link.loosen(&mut data, body.offset());
+                data
+            });
             let joint = hold
                 .joint
                 .and_then(|joint| self.rapier.impulse_joints.get_mut(joint, false));
-            if let Some((joint, frame)) =
-                joint.filter(|joint| Some(joint.body2()) == held).zip(frame)
+            if let Some((joint, data)) = joint.filter(|joint| Some(joint.body2()) == held).zip(data)
             {
-                joint.data.local_frame2 = frame;
+                joint.data = data;
                 continue;
             }
             if let Some(stale) = hold.joint.take() {
                 self.rapier.remove_impulse_joint(stale);
             }
-            if let (Some(local_frame2), Some(first), Some(held)) = (frame, first, held) {
-                let joint = GenericJoint {
-                    locked_axes: JointAxesMask::LOCKED_FIXED_AXES,
-                    local_frame2,
-                    softness: joint_softness(1.0),
-                    ..GenericJoint::default()
-                };
-                hold.joint = Some(self.rapier.insert_impulse_joint(first.body, held, joint));
+            if let (Some(data), Some(first), Some(held)) = (data, first, held) {
+                hold.joint = Some(self.rapier.insert_impulse_joint(first.body, held, data));
             }
         }
     }

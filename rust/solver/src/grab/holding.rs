@@ -1,20 +1,18 @@
-//! What a hand does while it holds a body, and when and how it lets go.
+//! What a hand does from when it takes a body until it has let go.
 
 use glam::Vec3;
 use rapier3d::parry::bounding_volume::BoundingVolume;
-use tangible_hand::gesture::Closure;
 use tangible_hand::{Finger, HandPose, Pose};
-use tangible_interaction::grab::{Attempt, FingerOnBody, GrabState, Grasp, Route, Support};
+use tangible_interaction::grab::{Attempt, Clasp, GrabState, Grasp, Route, Taken};
 
 use super::gap::{Gap, PosedBody, nearest};
+use super::grip::Gripping;
 use super::reach::{closing_point, grown_from};
 use super::settling::{allowance, seat};
 use super::wrap::{Wish, Wrap};
 use crate::world::ProxyBody;
 use crate::{Actor, BodyId, GrabMode, HandEvent, PhysicsHand, World};
 
-/// Above this many m/s a release is a throw: it is not waited for, and the fingers keep out of it.
-const THROW_SPEED: f32 = 0.7;
 /// Seconds for which a body counts as held by friction after the last touch.
 const SLIP_PATIENCE: f32 = 0.1;
 /// Seconds for which a change between hand and controller drops nothing.
@@ -22,13 +20,10 @@ const SWITCHING_TIME: f32 = 0.75;
 /// A body that is this many meters out of the hand was moved by a script.
 const TORN: f32 = 0.15;
 /// Meters: how far from the body a tracked finger is measured, and within which a solved one is on it.
-const CLEARANCE_RANGE: f32 = 0.05;
+pub(super) const CLEARANCE_RANGE: f32 = 0.05;
 const TOUCHING: f32 = 0.004;
-/// A body rests on a surface within this many meters below it, and has left that after the second.
-const RESTING_GAP: f32 = 0.012;
+/// A body has left the place where it was taken after this many meters.
 const LIFTED: f32 = 0.04;
-/// The meters by which a hand trails its ghost when it draws away from what another hand holds.
-const DRAWING_AWAY: f32 = 0.03;
 /// Seconds after a take in which the fingers are taken to be still closing.
 const SEATING_TIME: f32 = 0.4;
 /// Seconds for which a hand is steadied after what it holds has borne on a loose body.
@@ -37,21 +32,24 @@ const STEADYING_TIME: f32 = 0.6;
 const PARTED: f32 = 0.02;
 
 pub(super) struct Holding {
-    grasp: Grasp,
+    pub grasp: Grasp,
+    pub gripping: Option<Gripping>,
+    /// Present if it closed at a grip that another hand had. It gets that when the other lets go.
+    pub awaits_grip: Option<Taken>,
     /// Where a rigid hold is taking the body, in the wrist's frame.
-    seat: Option<Pose>,
+    pub seat: Option<Pose>,
     /// Whether it was taken from a distance.
-    settles: bool,
+    pub settles: bool,
     /// Whether a script chose its pose in the hand, and whether that is still to be read: the
     /// script may have moved the body since it was last observed.
     keeps_pose: bool,
     is_unread: bool,
     /// In the solver's space. None once the body has left that place.
-    taken_at: Option<Vec3>,
+    pub taken_at: Option<Vec3>,
     /// Seconds.
-    seating_for: f32,
+    pub seating_for: f32,
     untouched_for: f32,
-    switching_for: f32,
+    pub switching_for: f32,
 }
 
 impl PhysicsHand {
@@ -88,6 +86,21 @@ impl PhysicsHand {
                 self.grabber.lift.shift(actor, lag);
             }
         }
+        if is_rigid {
+            let by_palm = fingers[2..].contains(&true);
+            self.seek_grip(
+                world,
+                if by_palm {
+                    Taken::ByPalm
+                } else {
+                    Taken::ByPinch
+                },
+            );
+        }
+    }
+
+    pub(super) fn take_as_it_lies(&mut self, world: &mut World, body: BodyId, fingers: [bool; 5]) {
+        self.begin_hold(world, body, true, Grasp::new(&self.intent, fingers));
     }
 
     pub(super) fn take_by_script(&mut self, world: &mut World, body: BodyId) {
@@ -105,6 +118,8 @@ impl PhysicsHand {
         self.grabber.state = GrabState::Holding(body, Route::Physical);
         self.grabber.holding = Some(Holding {
             grasp,
+            gripping: None,
+            awaits_grip: None,
             seat: None,
             settles: false,
             keeps_pose: false,
@@ -138,12 +153,10 @@ impl PhysicsHand {
         self.disarm();
         if let Some(holding) = &mut self.grabber.holding {
             (holding.grasp, holding.switching_for) = (Grasp::unseen(&self.intent), SWITCHING_TIME);
+            if let Some(gripping) = &mut holding.gripping {
+                gripping.clasp = Clasp::new(Taken::ByPalm);
+            }
         }
-    }
-
-    /// Thumb first.
-    pub(super) fn holding_fingers(&self) -> [bool; 5] {
-        (self.grabber.holding.as_ref()).map_or([false; 5], |holding| holding.grasp.fingers())
     }
 
     /// Whether the body is still on its way into the fingers, or they are still closing on it.
@@ -164,11 +177,13 @@ impl PhysicsHand {
         if self.held().is_none() {
             self.stop_fingers(world, dt);
         }
+        self.steer(world, dt);
         self.watch_for_strikes(world);
     }
 
     /// None if the hold is broken.
     fn carry(&mut self, world: &mut World, dt: f32) -> Option<()> {
+        self.review_grip(world)?;
         let (id, holding) = (self.held()?, self.grabber.holding.as_mut()?);
         let actor = world.actors.get_mut(&self.actor)?;
         let (body, wrist) = (world.proxies.get(&id)?, actor.bones.first()?.pose);
@@ -201,7 +216,9 @@ impl PhysicsHand {
             actor.scale,
         );
         let mut allowance = allowance(actor, dt);
-        let place = self.settle(world, &hand, &mut allowance).unwrap_or(lies_at);
+        let place = (self.follow_grip(world, dt))
+            .or_else(|| self.settle(world, &hand, &mut allowance))
+            .unwrap_or(lies_at);
         let (actor, body) = (world.actors.get_mut(&self.actor)?, world.proxies.get(&id)?);
         let body = PosedBody { body, pose: place };
         let gaps =
@@ -226,6 +243,11 @@ impl PhysicsHand {
         let is_free = is_free(world, self.actor, id);
         let (actor, body) = (world.actors.get_mut(&self.actor)?, world.proxies.get(&id)?);
         let mut offset = actor.hold.as_ref()?.offset()?;
+        // It waits for room on its grip, and would only be pushed into what it lies on.
+        if holding.gripping.is_some() {
+            holding.seat = None;
+            return Some(offset);
+        }
         // A body that is between the tips of a pinch stays there, wherever the ghost's go on to.
         let wrap = self
             .grabber
@@ -313,12 +335,24 @@ impl PhysicsHand {
         gaps: &[Option<Gap>; 5],
         dt: f32,
     ) -> Option<()> {
-        let holds = self.grabber.holding.as_ref()?.grasp.fingers();
-        let wishes = Finger::ALL.map(|finger| match gaps[finger as usize] {
+        let holding = self.grabber.holding.as_ref()?;
+        let (holds, gripping) = (holding.grasp.fingers(), holding.gripping.as_ref());
+        let curls = gripping.and_then(|gripping| {
+            Some((
+                gripping.curls(self.amounts().trigger)?,
+                gripping.grip.curl_limits,
+            ))
+        });
+        let wishes = Finger::ALL.map(|finger| match (curls, gaps[finger as usize]) {
+            (Some((curls, limits)), _) => Wish::Curl {
+                side: self.side(),
+                curl: curls[finger as usize],
+                limit: limits[finger as usize],
+            },
             _ if !holds[finger as usize] => Wish::Follow,
             _ if self.intent.is_guessed(finger) => Wish::Stay,
-            Some(gap) => Wish::Cling(gap),
-            None => Wish::Follow,
+            (_, Some(gap)) => Wish::Cling(gap),
+            (_, None) => Wish::Follow,
         });
         self.grabber.wrap.take_if(|wrap| wrap.body != id);
         let wrap = self
@@ -333,56 +367,6 @@ impl PhysicsHand {
             Some(&wishes),
             dt,
         );
-        Some(())
-    }
-
-    fn consider_release(
-        &mut self,
-        world: &mut World,
-        gaps: &[Option<Gap>; 5],
-        dt: f32,
-    ) -> Option<()> {
-        let (id, actor) = (self.held()?, world.actor(self.actor)?);
-        let (body, segments) = (world.proxies.get(&id)?, &self.layout.as_ref()?.segments);
-        let holding = self.grabber.holding.as_mut()?;
-        if self.settings.grab_mode == GrabMode::Manual || !self.continuity.is_tracked() {
-            return Some(());
-        }
-        let (tracked, solved) = (self.intent.closure(), Closure::of(self.solved.as_ref()?));
-        let on_body = Finger::ALL.map(|finger| {
-            let mut contacts = actor.contacts.iter().filter(|contact| contact.is_with(id));
-            let i = finger as usize;
-            FingerOnBody {
-                clearance: gaps[i].map_or(CLEARANCE_RANGE, |gap| gap.distance / actor.scale),
-                is_touching: contacts.any(|contact| {
-                    segments[contact.capsule].finger() == Some(finger)
-                        && crate::hand::rank(segments[contact.capsule]) >= 0
-                }),
-                held_back: tracked.bend[i] - solved.bend[i],
-            }
-        });
-        holding.grasp.update(&self.intent, &on_body, dt);
-
-        let wrist = &actor.bones[0];
-        let speed = body
-            .mean_velocity
-            .linear
-            .length()
-            .max(wrist.velocity.angular.length() * 0.2);
-        let is_thrown = speed > THROW_SPEED * actor.scale || actor.is_supporting_root();
-        let support = || support(world, actor, id, body, holding.taken_at.is_some());
-        if holding.switching_for <= 0.0
-            && holding
-                .grasp
-                .ends(&self.intent, &on_body, support, is_thrown, dt)
-        {
-            let up = body
-                .dynamics()
-                .map_or(Vec3::Y, |dynamics| -dynamics.gravity.normalize_or_zero());
-            let rests_on_palm = (wrist.pose.rotation * Vec3::Z).dot(up) > 0.6;
-            let pass = is_thrown || !(rests_on_palm || actor.holds_by_friction());
-            self.let_go(world, pass);
-        }
         Some(())
     }
 
@@ -451,45 +435,4 @@ impl PhysicsHand {
 fn is_free(world: &World, actor: crate::ActorId, body: BodyId) -> bool {
     let both = world.actor(actor).zip(world.proxies.get(&body));
     both.is_some_and(|(actor, proxy)| proxy.is_portable(actor.strength)) && world.holders(body) == 1
-}
-
-fn support(
-    world: &World,
-    actor: &Actor,
-    id: BodyId,
-    body: &ProxyBody,
-    is_where_taken: bool,
-) -> Support {
-    let Some(dynamics) = body.dynamics().filter(|_| body.is_portable(f32::MAX)) else {
-        return Support::None;
-    };
-    if world.holders(id) > 1 {
-        let draws_away = actor.lag() > DRAWING_AWAY * actor.scale;
-        return if draws_away {
-            Support::HandedOver
-        } else {
-            Support::Borne
-        };
-    }
-    let sink = dynamics.gravity.normalize_or_zero() * RESTING_GAP * actor.scale;
-    let (lower, bounds) = (
-        body.pose.append_translation(sink),
-        body.bounds.translated(sink),
-    );
-    let bears = |(other, proxy): (&BodyId, &ProxyBody)| {
-        let meets =
-            *other != id && actor.root != Some(*other) && body.state.mask & proxy.state.layer != 0;
-        meets
-            && bounds.intersects(&proxy.bounds)
-            && body.parts.iter().any(|part| {
-                proxy
-                    .distance_to(&(lower * part.pose), &*part.shape.0, 0.0)
-                    .is_some()
-            })
-    };
-    match world.proxies.iter().any(bears) {
-        false => Support::None,
-        true if is_where_taken => Support::Unlifted,
-        true => Support::Borne,
-    }
 }

@@ -5,8 +5,10 @@
 mod evidence;
 mod friction_anchor;
 mod gap;
+mod grip;
 mod hold;
 mod holding;
+mod letting_go;
 mod reach;
 mod rules;
 mod settling;
@@ -19,6 +21,8 @@ mod wrap;
 
 use tangible_interaction::grab::GrabState;
 
+use grip::Bias;
+pub use grip::{Grip, Landing, closed_hand};
 pub(crate) use hold::Hold;
 use holding::Holding;
 pub use rules::GrabRules;
@@ -35,6 +39,7 @@ use crate::BodyId;
 pub(crate) struct Grabber {
     pub state: GrabState<BodyId>,
     pub lift: Lift,
+    pub bias: Bias,
     /// Present in the state `Holding`.
     holding: Option<Holding>,
     working: Working,

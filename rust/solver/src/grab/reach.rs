@@ -177,9 +177,10 @@ impl Reach<'_> {
     }
 
     /// Whether nothing, such as a pane of glass, lies between the solved hand and the body.
-    pub fn is_open_to(&self, world: &World, id: BodyId, body: PosedBody) -> bool {
+    /// That may be `beyond` meters further than the hand reaches.
+    pub fn is_open_to(&self, world: &World, id: BodyId, body: PosedBody, beyond: f32) -> bool {
         let actor = self.actor;
-        let range = (self.range + CONTROLLER_REACH) * actor.scale;
+        let range = (self.range + CONTROLLER_REACH) * actor.scale + beyond;
         let colliders = actor.colliders.iter();
         let gaps = colliders.filter_map(|collider| {
             body.gap_to_collider(collider, &actor.bones[collider.capsule.bone].pose, range)

@@ -1,7 +1,7 @@
 //! What a body's owner has said about how hands treat it.
 
 use crate::world::ProxyBody;
-use crate::{Actor, BodyId, PhysicsHand, World};
+use crate::{Actor, BodyId, Grip, PhysicsHand, World};
 
 /// The default is a plain body's.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,6 +19,7 @@ pub struct GrabRules {
     pub max_hands: usize,
     /// Multiplies the strength of a hand that holds it.
     pub strength_scale: f32,
+    pub grips: Vec<Grip>,
 }
 
 impl Default for GrabRules {
@@ -30,6 +31,7 @@ impl Default for GrabRules {
             anywhere: true,
             max_hands: usize::MAX,
             strength_scale: 1.0,
+            grips: Vec::new(),
         }
     }
 }
@@ -53,9 +55,9 @@ impl World {
 }
 
 impl Actor {
-    /// Whether the body is on its layers, or counts as if it were. Only hands shed limbs.
+    /// Whether the body is on its layers, or counts as if it were.
     pub(crate) fn scans(&self, body: &ProxyBody) -> bool {
-        self.mask & body.state.layer != 0 || (body.rules.is_marked && self.sheds_limbs)
+        self.mask & body.state.layer != 0 || (body.rules.is_marked && self.ragdoll.is_none())
     }
 }
 

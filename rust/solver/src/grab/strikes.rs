@@ -64,7 +64,10 @@ impl StrikeWatch {
                 .filter(|(_, body)| around.intersects(&body.bounds))
                 .map(|(id, body)| (Other::Body(*id), body.pose * body.center(), body.velocity)),
         );
-        let ragdolls = world.actors.iter().filter(|(_, actor)| !actor.sheds_limbs);
+        let ragdolls = world
+            .actors
+            .iter()
+            .filter(|(_, actor)| actor.ragdoll.is_some());
         for (id, actor) in ragdolls {
             let bones = actor.bones.iter().enumerate();
             self.motions.extend(bones.map(|(index, bone)| {

@@ -89,15 +89,12 @@ impl PhysicsHand {
         let (actor, layout) = (world.actor(self.actor)?, self.layout.as_ref()?);
         let surroundings = actor.surroundings(self.settings.grab_reach);
         let near = world.proxies.iter().filter(|(id, body)| {
-            let takes_fixed = self.settings.grab_mode == GrabMode::Assisted && actor.root.is_some();
-            let is_allowed = body.is_dynamic()
-                || body.rules.is_marked
-                || (takes_fixed && actor.has_contact_with(**id));
+            let has_grips = !body.rules.grips.is_empty();
             body.grabbable
                 && body.rules.enabled
-                && body.rules.anywhere
-                && is_allowed
-                && surroundings.intersects(&body.bounds)
+                && (has_grips
+                    || (self.takes_anywhere(actor, **id, body)
+                        && surroundings.intersects(&body.bounds)))
                 && actor.may_touch(**id, body)
         });
         let mut near = near.peekable();
@@ -123,13 +120,16 @@ impl PhysicsHand {
             range: self.settings.grab_reach,
         };
         let mut candidates: Vec<_> = near
-            .filter_map(|(id, body)| self.weigh(*id, body, &witness, &reach))
+            .filter_map(|(id, body)| self.weigh(world, *id, body, &witness, &reach))
             .collect();
+        self.prefer_grips(world, &mut candidates);
         loop {
             let best = choose(candidates.iter().copied())?;
             let (id, body) = world.proxies.get_key_value(&best.id.0)?;
+            let fit = world.best_fit(self.actor, self.side(), *id);
+            let beyond = fit.map_or(0.0, |fit| fit.grip.radius);
             if best.evidence == Evidence::Grasped
-                || reach.is_open_to(world, *id, PosedBody::as_it_lies(body))
+                || reach.is_open_to(world, *id, PosedBody::as_it_lies(body), beyond)
             {
                 return Some(best);
             }
@@ -137,15 +137,57 @@ impl PhysicsHand {
         }
     }
 
+    fn takes_anywhere(&self, actor: &Actor, id: BodyId, body: &ProxyBody) -> bool {
+        let takes_fixed = self.settings.grab_mode == GrabMode::Assisted && actor.root.is_some();
+        body.rules.anywhere
+            && (body.is_dynamic()
+                || body.rules.is_marked
+                || (takes_fixed && actor.has_contact_with(id)))
+    }
+
+    /// Of the parts of one tool, a hand means the one with the better grip: the pistol, and not its
+    /// slide. Once the tool is in another hand, a part without any grip is not passed over.
+    fn prefer_grips(&self, world: &World, candidates: &mut Vec<Choice>) {
+        let rank = |choice: &Choice| {
+            let fit = world.best_fit(self.actor, self.side(), choice.id.0);
+            Some((
+                choice.id.0,
+                fit.filter(|fit| fit.occupant.is_none())?.grip.priority,
+            ))
+        };
+        let gripped: Vec<_> = candidates.iter().filter_map(rank).collect();
+        for (id, priority) in gripped
+            .iter()
+            .filter(|_| candidates.len() > 1)
+            .copied()
+            .collect::<Vec<_>>()
+        {
+            let (assembly, is_held) = (
+                world.assembly(id),
+                !world.partners(self.actor, id).is_empty(),
+            );
+            candidates.retain(|choice| {
+                let own = gripped.iter().find(|(id, _)| *id == choice.id.0);
+                !assembly.contains(&choice.id.0) || own.map_or(is_held, |(_, own)| *own >= priority)
+            });
+        }
+    }
+
     fn weigh(
         &self,
+        world: &World,
         id: BodyId,
         proxy: &ProxyBody,
         witness: &Witness,
         reach: &Reach,
     ) -> Option<Choice> {
         let (actor, body) = (reach.actor, PosedBody::as_it_lies(proxy));
-        let is_assisted = self.is_assisted() && (actor.can_lift(proxy) || proxy.rules.is_marked);
+        let fit = world.best_fit(self.actor, self.side(), id);
+        if fit.is_none() && !self.takes_anywhere(actor, id, proxy) {
+            return None;
+        }
+        let is_assisted =
+            self.is_assisted() && (actor.can_lift(proxy) || proxy.rules.is_marked || fit.is_some());
         if is_assisted && reach.arrives_closed(id) {
             return None;
         }
@@ -159,7 +201,8 @@ impl PhysicsHand {
         let has_arrived = reach.is_controller()
             || nearing < PASSING_SPEED
             || gap.is_some_and(|gap| gap.distance < ARRIVED * actor.scale);
-        let attempt = reach.attempt.filter(|_| gap.is_some());
+        let is_in_reach = gap.is_some() || (is_assisted && fit.is_some());
+        let attempt = reach.attempt.filter(|_| is_in_reach);
 
         let pressing = witness.grasping_fingers(id, body, false);
         // Fingers that open do not do so evenly.
@@ -175,6 +218,7 @@ impl PhysicsHand {
         let grasped = pressing.or_else(|| (!is_crowd).then(closing_on).flatten());
         let is_complete = |attempt: Attempt| {
             reach.is_complete_for(body)
+                || (attempt.has_fist_below_index && fit.is_some_and(|fit| fit.grip.trigger_finger))
                 || (is_crowd && !attempt.is_moving && closing_on().is_some())
         };
         let (evidence, fingers) = match (grasped, attempt) {
@@ -182,7 +226,7 @@ impl PhysicsHand {
             (_, Some(attempt)) if !is_leaving && has_arrived && is_complete(attempt) => {
                 (Evidence::Reached, attempt.fingers)
             }
-            _ => (gap.map(|_| Evidence::Near)?, [false; 5]),
+            _ => (is_in_reach.then_some(Evidence::Near)?, [false; 5]),
         };
         Some(Candidate {
             id: (id, fingers),

@@ -38,7 +38,7 @@ impl Actor {
         let offset = self
             .hold
             .as_ref()
-            .filter(|hold| hold.target == Other::Body(id))?
+            .filter(|hold| hold.target == Other::Body(id) && !hold.link.is_sliding())?
             .offset()?;
         let first = self.bones.first().filter(|first| first.is_free_body())?;
         let dynamics = body.dynamics()?;

@@ -5,7 +5,7 @@ use tangible_hand::{Finger, Joint};
 use tangible_interaction::grab::Trigger;
 
 use super::strikes::StrikeWatch;
-use crate::{HandEvent, PhysicsHand, World};
+use crate::{GrabMode, HandEvent, PhysicsHand, World};
 
 /// The share of the hand's strength with which all its fingers squeeze at most.
 const SQUEEZING_SHARE: f32 = 0.5;
@@ -57,10 +57,7 @@ impl PhysicsHand {
     pub(crate) fn work(&mut self, world: &World, dt: f32) {
         let Some(held) = self.held() else { return };
         let (amounts, is_controller) = (self.amounts(), self.intent.buttons().is_some());
-        let is_index_free = match is_controller {
-            true => amounts.squeeze > HOLDING_BUTTON,
-            false => self.holding_fingers()[2..].contains(&true),
-        };
+        let is_index_free = self.is_index_free(world, amounts.squeeze) == Some(true);
         let force = self.squeezing_force(world, dt).unwrap_or(0.0);
         let working = &mut self.grabber.working;
         match is_index_free {
@@ -71,6 +68,23 @@ impl PhysicsHand {
         let strikes = working.strikes.strikes(world, self.actor, held, dt);
         self.events
             .extend(strikes.into_iter().map(HandEvent::Struck));
+    }
+
+    /// Whether the index is there to work the held body. If that has grips for a trigger finger, it
+    /// is worked only from those.
+    fn is_index_free(&self, world: &World, squeeze: f32) -> Option<bool> {
+        let holding = self.grabber.holding.as_ref()?;
+        let mut grips = world.proxies.get(&self.held()?)?.rules.grips.iter();
+        let is_at_trigger = (holding.gripping.as_ref()).is_some_and(|on| on.grip.trigger_finger);
+        let others_hold = match (&holding.gripping, self.intent.buttons()) {
+            _ if self.settings.grab_mode == GrabMode::Manual => true,
+            (Some(gripping), buttons) if is_at_trigger || buttons.is_none() => {
+                gripping.clasp.holds()
+            }
+            (_, Some(_)) => squeeze > HOLDING_BUTTON,
+            (_, None) => holding.grasp.fingers()[2..].contains(&true),
+        };
+        Some(others_hold && (is_at_trigger || !grips.any(|grip| grip.trigger_finger)))
     }
 
     /// The finger that worked the body says nothing about the button that takes its place.

@@ -5,12 +5,13 @@
 //! All is in the wrist's frame.
 
 use glam::{Quat, Vec3};
-use tangible_hand::{Joint, Pose};
+use tangible_hand::{Joint, Pose, Side, anatomy};
 
 use super::gap::{Gap, PosedBody};
 use crate::actor::Bone;
+use crate::hand::rank;
 use crate::motion::{turn, turn_towards};
-use crate::{Actor, BodyId, Contact, Other};
+use crate::{Actor, BodyId, Capsule, Contact, Other};
 
 /// rad/s. A controller's fingers close about this fast.
 const FASTEST: f32 = 27.0;
@@ -30,6 +31,12 @@ const MOST_DRAW: f32 = 0.3;
 const OVERSTRETCH: f32 = 0.6;
 /// A finger has at most a metacarpal and three phalanges.
 const MOST_BONES: usize = 4;
+/// The meters by which a grip may push a knuckle back.
+const MOST_FLATTENING: f32 = 0.01;
+/// The steps in which a finger is opened until it is clear of a grip.
+const CURL_STEP: f32 = 0.05;
+/// A finger that cannot curl evenly beyond this tries to hook.
+const HOOKED: f32 = 0.3;
 
 /// What is asked of one finger on a held body.
 #[derive(Clone, Copy, Debug, Default)]
@@ -41,6 +48,9 @@ pub(super) enum Wish {
     Cling(Gap),
     /// Its ghost is only a guess.
     Stay,
+    /// On a grip: it closes as an average hand's does, by `curl` from 0 to 1. `limit` is the most
+    /// that will be asked.
+    Curl { side: Side, curl: f32, limit: f32 },
 }
 
 pub(super) struct Wrap {
@@ -50,6 +60,8 @@ pub(super) struct Wrap {
     is_new: bool,
     /// For each finger, its capsule that is nearest to the body.
     nearest: [Option<(usize, Gap)>; 5],
+    /// For each finger that is on its way to a grip, where it will lie.
+    arrivals: [Option<[Quat; MOST_BONES]>; 5],
     is_held_back: bool,
     is_jammed: bool,
 }
@@ -60,6 +72,7 @@ struct Chain<'a> {
     bones: &'a [Bone],
     /// The index of each bone's capsule.
     capsules: [Option<usize>; MOST_BONES],
+    joints: [Joint; MOST_BONES],
     body: PosedBody<'a>,
 }
 
@@ -76,6 +89,7 @@ impl Wrap {
             place,
             is_new: true,
             nearest: [None; 5],
+            arrivals: [None; 5],
             is_held_back: false,
             is_jammed: false,
         }
@@ -125,19 +139,39 @@ impl Wrap {
                 capsule_of(bones.start + i)
                     .filter(|capsule| i < bones.len() && actor.colliders[*capsule].enabled)
             });
+            let joints = std::array::from_fn(|i| {
+                capsule_of(bones.start + i).map_or(Joint::Wrist, |capsule| segments[capsule])
+            });
             if is_new {
                 bones.clone().for_each(|bone| actor.restart_goal(bone));
+            }
+
+            let wish = wishes.map_or(Wish::Follow, |wishes| wishes[finger as usize]);
+            if let (Wish::Curl { .. }, Some(capsule)) = (wish, capsules[0]) {
+                actor.flatten_knuckle(capsule, body);
             }
 
             let chain = Chain {
                 actor,
                 bones: &actor.bones[bones.clone()],
                 capsules,
+                joints,
                 body,
             };
-            let wanted =
-                chain.wanted(wishes.map_or(Wish::Follow, |wishes| wishes[finger as usize]));
-            let posture = chain.advance(&wanted, wishes.is_some(), FASTEST * dt);
+            let (wanted, arrival) = (chain.wanted(wish), &mut self.arrivals[finger as usize]);
+            match wish {
+                Wish::Curl { side, limit, .. } if is_new => {
+                    *arrival = Some(chain.around(side, limit, &wanted));
+                }
+                Wish::Curl { .. } => {}
+                _ => *arrival = None,
+            }
+            let mut posture = chain.last_posture();
+            match *arrival {
+                Some(goal) => chain.pass_towards(&mut posture, &goal, FASTEST * dt),
+                None => chain.advance(&mut posture, &wanted, wishes.is_some(), FASTEST * dt),
+            }
+            arrival.take_if(|goal| *goal == posture.rotations);
             let gaps = capsules
                 .into_iter()
                 .zip(posture.gaps)
@@ -175,12 +209,29 @@ impl Wrap {
     }
 }
 
+impl Actor {
+    /// Moves the knuckle at which a capsule starts out of the body, for this tick. A grip is placed
+    /// for the average hand, and a thick or cupped one must give way to it, as flesh does.
+    fn flatten_knuckle(&mut self, capsule: usize, body: PosedBody) {
+        let Capsule { bone, radius, .. } = self.colliders[capsule].capsule;
+        let (bone, most) = (&mut self.bones[bone], MOST_FLATTENING * self.scale);
+        if let Some(gap) = body.gap_to_capsule([bone.local.translation; 2], radius, 0.0) {
+            let way = gap.normal.normalize_or(Vec3::NEG_Z) * (-gap.distance).clamp(0.0, most);
+            bone.local.translation += way;
+            bone.frame.translation += way;
+        }
+    }
+}
+
 impl Chain<'_> {
     fn each<T: Copy>(&self, blank: T, of: impl Fn(&Bone) -> T) -> [T; MOST_BONES] {
         std::array::from_fn(|i| self.bones.get(i).map_or(blank, &of))
     }
 
     fn wanted(&self, wish: Wish) -> [Quat; MOST_BONES] {
+        if let Wish::Curl { side, curl, .. } = wish {
+            return self.curled(side, [curl; 2]);
+        }
         let mut wanted = self.each(Quat::IDENTITY, |bone| match wish {
             Wish::Stay => bone.last_local.rotation,
             _ => bone.local.rotation,
@@ -200,6 +251,61 @@ impl Chain<'_> {
             wanted[knuckle] = self.bones[knuckle].nearest_allowed(drawn * wanted[knuckle]);
         }
         wanted
+    }
+
+    /// The curls are those of the finger's first joint, and of the others.
+    fn curled(&self, side: Side, curls: [f32; 2]) -> [Quat; MOST_BONES] {
+        let knuckle = anatomy::posed(side, [curls[0]; 5], 0.0);
+        let rest = match curls[0] == curls[1] {
+            true => knuckle,
+            false => anatomy::posed(side, [curls[1]; 5], 0.0),
+        };
+        let mut parent = Joint::Wrist;
+        std::array::from_fn(|i| {
+            let joint = self.joints[i];
+            let hand = if rank(joint) > 0 { &rest } else { &knuckle };
+            let before = hand[std::mem::replace(&mut parent, joint)].rotation;
+            let local = before.inverse() * hand[joint].rotation;
+            (self.bones.get(i)).map_or(Quat::IDENTITY, |bone| bone.nearest_allowed(local))
+        })
+    }
+
+    /// Where the finger comes to lie on a grip. It starts from the most closed posture that is
+    /// clear, since closing from open would leave a thumb on the near side of a pistol's slide.
+    /// A deep handle leaves the knuckle no room to bend, and the finger must hook around it.
+    fn around(&self, side: Side, limit: f32, wanted: &[Quat; MOST_BONES]) -> [Quat; MOST_BONES] {
+        let down_from = |most: f32| {
+            (0..=(most / CURL_STEP).ceil() as usize).map(move |step| most - CURL_STEP * step as f32)
+        };
+        let closed = || down_from(limit).filter(|curl| *curl > HOOKED);
+        let hooks = closed().flat_map(|rest| down_from(HOOKED).map(move |knuckle| [knuckle, rest]));
+        let open = down_from(limit.min(HOOKED)).map(|curl| [curl; 2]);
+        let mut posture = self.last_posture();
+        for curls in closed().map(|curl| [curl; 2]).chain(hooks).chain(open) {
+            posture.rotations = self.curled(side, curls);
+            self.measure(&mut posture, 0);
+            if (self.clearances(&posture).iter()).all(|clearance| *clearance > -TOLERATED) {
+                break;
+            }
+        }
+        self.advance(&mut posture, wanted, true, std::f32::consts::PI);
+        posture.rotations
+    }
+
+    /// Not yet measured.
+    fn last_posture(&self) -> Posture {
+        Posture {
+            rotations: self.each(Quat::IDENTITY, |bone| bone.last_local.rotation),
+            gaps: [None; MOST_BONES],
+        }
+    }
+
+    /// Through the body, which is not yet where it is supposed to be.
+    fn pass_towards(&self, posture: &mut Posture, goal: &[Quat; MOST_BONES], most: f32) {
+        for (rotation, goal) in posture.rotations.iter_mut().zip(goal) {
+            *rotation = turn_towards(*rotation, *goal, most);
+        }
+        self.measure(posture, 0);
     }
 
     /// The pose of the bone before this one.
@@ -232,24 +338,25 @@ impl Chain<'_> {
         })
     }
 
-    /// From the last tick's posture, by at most `most` radians at each joint.
-    fn advance(&self, wanted: &[Quat; MOST_BONES], backs_out: bool, most: f32) -> Posture {
-        let rotations = self.each(Quat::IDENTITY, |bone| bone.last_local.rotation);
-        let mut posture = Posture {
-            rotations,
-            gaps: [None; MOST_BONES],
-        };
-        self.measure(&mut posture, 0);
+    /// By at most `most` radians at each joint.
+    fn advance(
+        &self,
+        posture: &mut Posture,
+        wanted: &[Quat; MOST_BONES],
+        backs_out: bool,
+        most: f32,
+    ) {
+        self.measure(posture, 0);
         let rounds = (most / LONGEST_TURN).ceil().max(1.0);
         for _ in 0..rounds as usize {
             let before = posture.rotations;
             let opened = if backs_out {
-                self.back_out(&mut posture, most / rounds)
+                self.back_out(posture, most / rounds)
             } else {
                 0
             };
             for joint in opened..self.bones.len().min(MOST_BONES) {
-                self.close(&mut posture, joint, wanted[joint], most / rounds);
+                self.close(posture, joint, wanted[joint], most / rounds);
             }
             let moved = before
                 .iter()
@@ -259,7 +366,6 @@ impl Chain<'_> {
                 break;
             }
         }
-        posture
     }
 
     /// Opens the joints up to the last bone that is inside the body. Returns how many those are.

@@ -106,6 +106,10 @@ impl PhysicsHand {
         self.actor
     }
 
+    pub fn side(&self) -> Side {
+        self.side
+    }
+
     /// The hand keeps its pose, and what it holds.
     pub fn set_bones(&mut self, bones: Vec<HandBone>) {
         (self.bones, self.layout) = (bones, None);
@@ -249,8 +253,9 @@ impl PhysicsHand {
             ghost.position(Joint::Wrist) * scale
                 + tracking.play_space.rotation.inverse() * self.grabber.lift.0,
             ghost[Joint::Wrist].rotation,
-        );
+        ) * self.grabber.bias.0;
         let teleport = actor.aim(&tracking.play_space, &wrist, &layout.goals, dt);
+        self.grabber.show_ghost_to_partners(actor, self.side);
 
         let Some(solved) = self.solved.as_ref().filter(|_| actor.active) else {
             self.relocation = Some(Relocation::Appear);

@@ -13,6 +13,7 @@ mod mount;
 mod placement;
 mod proxy;
 mod relevance;
+mod shifting;
 mod squeeze;
 mod stepping;
 mod support;

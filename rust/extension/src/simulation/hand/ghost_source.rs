@@ -19,6 +19,8 @@ pub struct GhostSource {
     /// That of the hand's own origin.
     pub play_space: PlaySpace,
     pub buttons: Option<Buttons>,
+    /// The controller's pointing ray, along -Z in play space.
+    pub aim: Option<Pose>,
     /// The fingers, thumb first, whose pose the runtime only guesses.
     pub guessed: [bool; 5],
     /// None until it has been looked for.
@@ -48,6 +50,7 @@ impl GhostSource {
                 world_scale: 1.0,
             },
             buttons: None,
+            aim: None,
             guessed: [false; 5],
             origin: None,
             input,
@@ -96,7 +99,7 @@ impl GhostSource {
         let as_node = || node.clone().upcast();
         self.origin.get_or_insert_with(|| find_origin(&as_node()));
         self.locate_play_space();
-        (self.buttons, self.guessed) = (None, [false; 5]);
+        (self.buttons, self.aim, self.guessed) = (None, None, [false; 5]);
         if let Some(ghost) = &config.ghost {
             return self.read_skeleton(&as_node(), ghost, config.side);
         }
@@ -112,6 +115,7 @@ impl GhostSource {
             self.fault.rearm();
         }
         self.buttons = sample.and_then(|sample| sample.controller);
+        self.aim = sample.and_then(|sample| sample.aim);
         self.guessed = sample.map_or([false; 5], |sample| sample.guessed);
         let frame = Engine::singleton().get_process_frames();
         let frames = frame.saturating_sub(std::mem::replace(&mut self.frame, frame));

@@ -87,17 +87,12 @@ impl PhysicsHandSkeleton {
         bone.flatten().map_or(-1, |bone| bone as i64)
     }
 
-    /// The body that the hand would take if it closed now, or null. It is null while the hand holds
+    /// The body that the hand would take or pull if it closed now, or null. It is null while the hand holds
     /// one.
     #[func]
     fn get_hovered_body(&self) -> Option<Gd<Node3D>> {
         let hovered = self.ask(|hand, _, surroundings| {
-            let body = hand
-                .hand
-                .grab_state()
-                .target()
-                .filter(|_| hand.hand.held().is_none());
-            surroundings.node(Other::Body(body?))
+            (hand.target_node(surroundings)).filter(|_| hand.hand.held().is_none())
         })??;
         Gd::try_from_instance_id(hovered).ok()
     }

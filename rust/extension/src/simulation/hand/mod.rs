@@ -1,10 +1,12 @@
 //! Connects a `PhysicsHandSkeleton` to the solver's hand.
 
 mod ghost_source;
+mod grips;
 pub mod haptics;
 mod input;
 mod methods;
 mod notices;
+mod pulling;
 
 use std::rc::Rc;
 
@@ -12,11 +14,13 @@ use glam::Vec3;
 use godot::prelude::*;
 use tangible_hand::gesture::Reading;
 use tangible_hand::{HandPose, Joint, Side};
+use tangible_interaction::grab::{GrabState, Route};
 use tangible_solver::{ActorId, HandBone, Other, PhysicsHand, Tracking, World};
 
 use ghost_source::GhostSource;
 use haptics::Haptics;
 use notices::{Notice, Notices};
+use pulling::Puller;
 
 use super::{Member, Needs, Report, Surroundings, convert_shape};
 use crate::grab::hand_state::{self, HandState, PhysicalHand, Role};
@@ -38,6 +42,7 @@ pub fn new_hand(node: InstanceId, world: &mut World) -> Box<dyn Member> {
         output,
         notices: Notices::default(),
         haptics: Haptics::default(),
+        puller: Puller::default(),
         last_pose: None,
     })
 }
@@ -55,6 +60,7 @@ struct Hand {
     output: PublishedTracker,
     notices: Notices,
     haptics: Haptics,
+    puller: Puller,
     /// In world space. It outlasts tracking, so that scripts never read a pose at the origin.
     last_pose: Option<HandPose>,
 }
@@ -71,14 +77,21 @@ impl Hand {
         surroundings.node(Other::Body(self.hand.held()?))
     }
 
+    /// What it holds, or would take or pull.
+    fn target_node(&self, surroundings: &Surroundings) -> Option<InstanceId> {
+        match self.hand.grab_state().target() {
+            Some(body) => surroundings.node(Other::Body(body)),
+            None => self.puller.target(),
+        }
+    }
+
     /// What has happened since the last call, for [`notices::emit`].
     fn take_notices(&mut self, surroundings: &Surroundings) -> Vec<Notice> {
         let pulse = self.feel();
         let mut notices = self.notices.take(&mut self.hand.events, surroundings);
         notices.splice(..0, pulse.map(Notice::Pulse));
-        let target = self.hand.grab_state().target();
         let state = relations::State {
-            target: target.and_then(|body| surroundings.node(Other::Body(body))),
+            target: self.target_node(surroundings),
             holds: self.hand.held().is_some(),
             trigger: self.hand.trigger(),
         };
@@ -94,6 +107,10 @@ impl Hand {
             .hand
             .grab_state()
             .renamed(|body| surroundings.node(Other::Body(body)));
+        let state = match self.puller.target().filter(|_| self.puller.is_pulling()) {
+            Some(body) => GrabState::Holding(body, Route::Far),
+            None => state,
+        };
         registry::record(Grabber::Physical(self.id), state, Reach::Near);
         hand_state::publish(HandState {
             node: self.id,
@@ -179,9 +196,11 @@ impl Member for Hand {
                 let wrist = ghost.position(Joint::Wrist);
                 catalog::find_unseen(wrist, space.world_scale, &mut needs.bodies);
             }
+            self.point_to_pull(&config, &mut needs, dt);
         } else {
             self.hand.switch_off(world);
             self.source.buttons = None;
+            self.puller.stop();
         }
         self.haptics.advance(&config, dt);
         self.config = Some(config);
@@ -189,6 +208,7 @@ impl Member for Hand {
     }
 
     fn prepare(&mut self, world: &mut World, dt: f32) {
+        self.fly(world, dt);
         self.hand.prepare(world, || self.source.head(), dt);
     }
 
@@ -265,6 +285,7 @@ impl Member for Hand {
         self.hand.switch_off(world);
         hand_state::withdraw(self.id);
         self.source.buttons = None;
+        self.puller.stop();
         let (node, notices) = (self.id, self.take_notices(surroundings));
         Box::new(move || notices::emit(node, notices))
     }

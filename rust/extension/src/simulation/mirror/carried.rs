@@ -30,11 +30,13 @@ impl Carried {
     }
 
     pub fn update(&mut self, world: &World, visitors: &[Visitor], bodies: &BTreeMap<BodyId, Body>) {
-        let actors = visitors
+        let holds: Vec<_> = visitors
             .iter()
-            .filter_map(|visitor| world.actor(visitor.actor));
-        let holds: Vec<_> = actors
-            .filter_map(|actor| actor.held().zip(actor.root))
+            .filter_map(|visitor| {
+                let actor = world.actor(visitor.actor)?;
+                let incoming = visitor.needs.incoming.map(|(rid, _)| super::id_of(rid));
+                actor.held().or(incoming).zip(actor.root)
+            })
             .flat_map(|(held, root)| world.assembly(held).into_iter().map(move |id| (id, root)))
             .filter(|(held, root)| held != root)
             .collect();

@@ -1,5 +1,6 @@
 //! Keeps the solver's proxy bodies equal to the Godot bodies near its actors, and hands results back.
 
+mod admitting;
 mod body;
 mod carried;
 mod inertia;
@@ -30,7 +31,7 @@ use joint_drives::TakenOver;
 pub use mounting::{Mounting, moving_parents};
 use rig::Rig;
 use search::Search;
-pub use shapes::convert_shape;
+pub use shapes::{convert_shape, convert_stretched_shape};
 use vehicle::Vehicle;
 pub use watch::{catch_up, shut_down, start_watching, watch_from_the_start};
 

@@ -22,7 +22,11 @@ pub enum Geometry {
 
 /// For a shape that belongs to no body.
 pub fn convert_shape(shape: &Gd<Shape3D>) -> Option<Shape> {
-    Geometry::read(shape.get_rid())?.build(Mat3::IDENTITY)
+    convert_stretched_shape(shape, Mat3::IDENTITY)
+}
+
+pub fn convert_stretched_shape(shape: &Gd<Shape3D>, stretch: Mat3) -> Option<Shape> {
+    Geometry::read(shape.get_rid())?.build(stretch)
 }
 
 impl Geometry {
