@@ -128,3 +128,23 @@ func test_a_body_may_be_freed_in_flight():
 	await rig.move(way, wrist, Vector3.ZERO, 0.4, 1.0)
 	assert_null(hand.get_held_body())
 	expect_every_start_ended("afterwards")
+
+
+func test_a_socket_gives_its_body_up_unless_it_is_locked(
+	row = use_parameters([["pull", false], ["pull", true], ["grab_at", false], ["grab_at", true]])
+):
+	var way := way_of("controller")
+	var socket := HandSocket3D.new()
+	Tools.add_box(socket, Vector3.ONE * 0.2, Vector3.ZERO)
+	socket.position = Vector3(1.0, 1.5, 0.0)
+	socket.initial_body = bodies[0]
+	socket.locked = row[1]
+	rig.add_child(socket)
+	await ticks(3)
+	var wrist := await point_at(way, center_of(bodies[0]) + Vector3.UP * float(row[0] != "pull"))
+	var grip: HandGrip3D = Tools.grips_of(bodies[0])[0]
+	if row[0] == "grab_at":
+		assert_eq(hand.grab_at(grip), not socket.locked)
+	await rig.move(way, wrist, Vector3.ZERO, 0.6, 1.0)
+	assert_eq(socket.get_body() != null, socket.locked)
+	assert_eq(Tools.misfit(hand, grip).x < 0.002, not socket.locked)

@@ -25,6 +25,7 @@ use mount::Mount;
 use notices::Notice;
 use presence::Parting;
 use socket::Sockets;
+pub use socket::drawing;
 
 use crate::schedule::{self, Phase};
 use crate::simulation::haptics;

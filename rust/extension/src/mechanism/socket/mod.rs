@@ -1,5 +1,6 @@
 //! Decides which socket takes which body, and when it gives that up.
 
+pub mod drawing;
 mod holding;
 mod node;
 pub mod preview;

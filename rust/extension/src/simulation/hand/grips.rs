@@ -6,6 +6,7 @@ use godot::prelude::*;
 use super::methods::command;
 use crate::grab::{HandGrip3D, catalog};
 use crate::hand::PhysicsHandSkeleton;
+use crate::mechanism::drawing;
 use crate::report::describe;
 use crate::simulation::with_stages;
 
@@ -49,7 +50,12 @@ impl PhysicsHandSkeleton {
             surroundings.bodies_of(node).any(|body| {
                 // The grip may be newer than the last look at its body.
                 world.set_grab_rules(body, catalog::rules_of(node));
-                hand.hand.grab_at(world, body, id, false)
+                let is_stowed = drawing::can_draw(node);
+                let is_taken = hand.hand.grab_at(world, body, id, is_stowed);
+                if is_taken && is_stowed {
+                    drawing::draw(node);
+                }
+                is_taken
             })
         })
     }

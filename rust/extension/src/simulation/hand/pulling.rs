@@ -19,6 +19,7 @@ use crate::grab::catalog;
 use crate::grab::hand_state::{self, Role};
 use crate::grab::registry::{self, Reach};
 use crate::hand::HandConfig;
+use crate::mechanism::drawing;
 use crate::simulation::Needs;
 use crate::tracking::read_head;
 
@@ -112,6 +113,7 @@ impl View {
         let is_free = catalog::is_pullable(body.instance_id())
             && PhysicsServer3D::singleton().body_get_space(body.get_rid()) == self.space
             && center.distance(self.eye) <= self.range
+            && drawing::lies_open(body.instance_id())
             && !node.is_in_group("tangible_no_grab")
             && registry::owner(&node, Reach::Near).is_none()
             && !registry::is_held_physically(&body.clone().upcast());
@@ -186,6 +188,7 @@ impl Hand {
                 if let Some(target) = self.puller.target()
                     && (grasps || (pinches && is_ray_taken == Some(false)))
                 {
+                    drawing::draw(target);
                     catalog::thaw(target);
                     self.puller.flight = Some(Flight::default());
                 }
