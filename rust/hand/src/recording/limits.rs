@@ -1,6 +1,9 @@
 //! The limits that bound a load's time and memory.
 
+use std::fmt;
 use std::io::{self, Read};
+
+use serde::de::{Deserialize, Deserializer, SeqAccess, Visitor};
 
 use super::Fault;
 
@@ -57,5 +60,47 @@ impl<R: Read> Read for DepthLimit<R> {
         // The parser gets the text up to that bracket, since an earlier fault is the better message.
         let excess = buffer[..count].iter().position(|b| self.exceeded_by(*b));
         Ok(excess.map_or(count, |at| at + 1))
+    }
+}
+
+/// What a [`List`] holds.
+pub(super) trait Listed {
+    /// For messages.
+    const PLURAL: &str;
+}
+
+/// Keeps the first `N` items of a JSON list, and counts all. A `Vec` would grow without limit.
+pub(super) struct List<T, const N: usize> {
+    pub items: Vec<T>,
+    pub count: usize,
+}
+
+impl<T: Listed, const N: usize> List<T, N> {
+    pub fn exactly(&self) -> Result<&[T; N], String> {
+        let all = self.items.first_chunk().filter(|_| self.count == N);
+        all.ok_or_else(|| format!("has {} {} instead of {N}", self.count, T::PLURAL))
+    }
+}
+
+impl<'de, T: Listed + Deserialize<'de>, const N: usize> Deserialize<'de> for List<T, N> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let items = Vec::with_capacity(N.min(32));
+        deserializer.deserialize_seq(Self { items, count: 0 })
+    }
+}
+
+impl<'de, T: Listed + Deserialize<'de>, const N: usize> Visitor<'de> for List<T, N> {
+    type Value = Self;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "a list of {}", T::PLURAL)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<Self, A::Error> {
+        while let Some(item) = list.next_element()? {
+            self.items.extend((self.count < N).then_some(item));
+            self.count += 1;
+        }
+        Ok(self)
     }
 }

@@ -3,6 +3,7 @@
 mod error;
 mod limits;
 mod read;
+mod stored;
 mod write;
 
 use std::f32::consts::FRAC_1_SQRT_2;
