@@ -7,10 +7,8 @@ use tangible_sway::TransformParts;
 use tangible_sway::timeline::{MAX_FRAMES, frame_times};
 
 use super::chains::LinkFrame;
-use super::constraint::PhysicsConstraint2D;
 use super::group::{Group, Time};
 use super::playback::{Clip, Playback};
-use super::rig::PhysicsRig2D;
 use crate::convert::ToEngine;
 
 type Part = fn(&TransformParts) -> Variant;
@@ -107,11 +105,10 @@ fn is_replaced(group: &mut Group, clip: &Clip, track: i32) -> bool {
         return false;
     };
     let id = target.instance_id();
-    if target.clone().try_cast::<PhysicsRig2D>().is_ok() {
-        return group.rig.as_ref().is_some_and(|rig| rig.id == id);
-    }
-    if target.try_cast::<PhysicsConstraint2D>().is_ok() {
-        return group.slots().any(|slot| slot.member.id == id);
+    if group.rig.as_ref().is_some_and(|rig| rig.id == id)
+        || group.slots().any(|slot| slot.member.id == id)
+    {
+        return true;
     }
     let path = clip.animation.track_get_path(track);
     let subnames = path.get_concatenated_subnames().to_string();

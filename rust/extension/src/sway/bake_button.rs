@@ -1,13 +1,10 @@
 //! The rig's Bake Animation button.
 
-use godot::classes::{AnimationPlayer, EditorInterface};
+use godot::classes::{Animation, AnimationPlayer, EditorInterface};
 use godot::prelude::*;
 
-use super::rig::PhysicsRig2D;
-
 /// The button holds the rig borrowed, and baking sets its keyed properties.
-pub fn press(rig: &mut PhysicsRig2D) {
-    let (player, rig) = (rig.player_in_use(), rig.to_gd());
+pub fn press(rig: Gd<Node>, player: Option<Gd<AnimationPlayer>>) {
     let bake = move |_: &[&Variant]| {
         let player = player.as_ref().filter(|player| player.is_instance_valid());
         let message = match player.and_then(|player| add_baked(&rig, player)) {
@@ -22,13 +19,16 @@ pub fn press(rig: &mut PhysicsRig2D) {
 }
 
 /// Puts a baked copy of the assigned animation beside it under a free name, as one undoable action.
-fn add_baked(rig: &Gd<PhysicsRig2D>, player: &Gd<AnimationPlayer>) -> Option<String> {
+fn add_baked(rig: &Gd<Node>, player: &Gd<AnimationPlayer>) -> Option<String> {
     let mut history = EditorInterface::singleton().get_editor_undo_redo()?;
     let assigned = player.get("assigned_animation").to_string();
     if assigned.is_empty() || !rig.is_instance_valid() {
         return None;
     }
-    let mut baked = PhysicsRig2D::bake(rig.clone(), StringName::from(&assigned))?;
+    let baked = rig
+        .clone()
+        .call("bake", vslice![StringName::from(&assigned)]);
+    let mut baked: Gd<Animation> = baked.try_to().ok()?;
     let (library, original) = assigned.split_once('/').unwrap_or(("", &assigned));
     let library = player.get_animation_library(library)?;
     let name = std::iter::once(format!("{original}_baked"))

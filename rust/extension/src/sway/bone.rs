@@ -1,13 +1,23 @@
 //! A constrained node: reads its pose, and shows the sway on it without losing that pose.
 
 use glam::{DAffine2, DMat2, DVec2};
+use std::cell::Cell;
+
 use godot::classes::Bone2D;
 use godot::prelude::*;
-use tangible_sway::{OwnPose, Shape, TransformParts};
+use tangible_sway::{OwnPose, Phase, Shape, TransformParts};
 
-use super::driver;
 use super::member::Slot;
 use crate::convert::{ToEngine, ToGlam};
+
+thread_local! {
+    /// The phase that began last. Asking Godot would cost a call for every animated bone.
+    static PHASE: Cell<Phase> = const { Cell::new(Phase::Idle) };
+}
+
+pub fn begin_phase(phase: Phase) {
+    PHASE.set(phase);
+}
 
 pub struct Bone {
     pub node: Gd<Node2D>,
@@ -90,8 +100,7 @@ impl Bone {
             TransformParts::from_matrix(self.on_node.glam(), &TransformParts::IDENTITY)
         });
         let after = parts_of(&self.node);
-        self.pose
-            .absorb(&before, &after, found.glam(), driver::phase());
+        self.pose.absorb(&before, &after, found.glam(), PHASE.get());
         self.covered = false;
         (self.on_node, self.asked, self.parts_on_node) = (found, found, Some(after));
     }
@@ -123,7 +132,7 @@ impl Bone {
 
     /// Takes the sway off the node if it is being written in the phase that is starting.
     pub fn uncover(&mut self) {
-        let phase = driver::phase();
+        let phase = PHASE.get();
         if self.pose.is_driven_in(phase) {
             self.read();
             self.covered = false;

@@ -1,19 +1,20 @@
 //! `PhysicsConstraint2D`: its properties, and its comings and goings.
 
 use std::cell::{Cell, OnceCell};
-use std::ops::RangeInclusive;
 use std::rc::Rc;
 
 use glam::DVec2;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
-use tangible_sway::{Channels, Dynamics, Settings, range};
+use tangible_sway::{Channels, Dynamics, Settings};
 
+use super::driver;
 use super::guard::Guard;
 use super::member::{ConstraintConfig, ConstraintEntry};
 use super::rest_pose;
 use super::rig::PhysicsRig2D;
+use super::setters::api_with_setters;
 use super::stage::{self, Change};
 use super::warnings;
 use super::watch::{TangibleSwayWatch, watch};
@@ -170,209 +171,89 @@ pub struct PhysicsConstraint2D {
     base: Base<Node>,
 }
 
-#[godot_api]
-impl PhysicsConstraint2D {
-    /// Drops the sway: the next update shows the plain pose and starts from there. Key it on a
-    /// call-method track where an animation cuts.
-    #[func]
-    fn reset(&mut self) {
-        self.shared().reset.set(true);
-    }
-
-    /// Takes the sway off the bone until the next update, without disturbing the simulation. Call
-    /// it before a single relative change, such as [method Node2D.rotate], or before
-    /// [method Node.reparent], which would keep the sway of that moment.
-    #[func]
-    fn restore_pose(&mut self) {
-        if let Some(bone) = self.shared().bone.get() {
-            let _reentrant = self.base_mut();
-            stage::release(bone);
+api_with_setters! {
+    impl PhysicsConstraint2D {
+        numbers {
+            set_bone_length(bone_length, MAGNITUDE)
+            set_translate_x(translate_x, AMOUNT)
+            set_translate_y(translate_y, AMOUNT)
+            set_rotation(rotation, AMOUNT)
+            set_shear_x(shear_x, AMOUNT)
+            set_scale_x(scale_x, AMOUNT)
+            set_limit(limit, MAGNITUDE)
+            set_fps(fps, FPS)
         }
-    }
-
-    #[func]
-    fn _get_imprint(&self) -> PackedVector2Array {
-        let bone = self.shared().bone.get();
-        bone.and_then(|bone| stage::with_bone(bone, rest_pose::take))
-            .unwrap_or_else(|| self.copied_rest_pose.clone())
-    }
-
-    #[func]
-    fn _set_imprint(&mut self, value: PackedVector2Array) {
-        self.copied_rest_pose = value;
-    }
-
-    #[func]
-    fn get_bone(&self) -> Option<Gd<Node2D>> {
-        Gd::try_from_instance_id(self.chosen_bone?).ok()
-    }
-
-    #[func]
-    fn set_bone(&mut self, value: Option<Gd<Node2D>>) {
-        self.chosen_bone = value.map(|bone| bone.instance_id_unchecked());
-        if self.base().is_inside_tree() {
-            self.leave();
-            self.join();
+        switches {
+            set_enabled(enabled)
+            set_inertia_global(inertia_global)
+            set_strength_global(strength_global)
+            set_damping_global(damping_global)
+            set_mass_global(mass_global)
+            set_wind_global(wind_global)
+            set_gravity_global(gravity_global)
+            set_mix_global(mix_global)
         }
-    }
 
-    #[func]
-    fn set_enabled(&mut self, value: bool) {
-        self.enabled = value;
-        self.publish();
-    }
+        /// Drops the sway: the next update shows the plain pose and starts from there. Key it on a
+        /// call-method track where an animation cuts.
+        #[func]
+        fn reset(&mut self) {
+            self.shared().reset.set(true);
+        }
 
-    #[func]
-    fn set_bone_length(&mut self, value: f64) {
-        self.set_number(
-            "bone_length",
-            |node| &mut node.bone_length,
-            value,
-            range::MAGNITUDE,
-        );
-    }
+        /// Takes the sway off the bone until the next update, without disturbing the simulation. Call
+        /// it before a single relative change, such as [method Node2D.rotate], or before
+        /// [method Node.reparent], which would keep the sway of that moment.
+        #[func]
+        fn restore_pose(&mut self) {
+            if let Some(bone) = self.shared().bone.get() {
+                let _reentrant = self.base_mut();
+                stage::release(bone);
+            }
+        }
 
-    #[func]
-    fn set_translate_x(&mut self, value: f64) {
-        self.set_number(
-            "translate_x",
-            |node| &mut node.translate_x,
-            value,
-            range::AMOUNT,
-        );
-    }
+        #[func]
+        fn _get_imprint(&self) -> PackedVector2Array {
+            let bone = self.shared().bone.get();
+            bone.and_then(|bone| stage::with_bone(bone, rest_pose::take))
+                .unwrap_or_else(|| self.copied_rest_pose.clone())
+        }
 
-    #[func]
-    fn set_translate_y(&mut self, value: f64) {
-        self.set_number(
-            "translate_y",
-            |node| &mut node.translate_y,
-            value,
-            range::AMOUNT,
-        );
-    }
+        #[func]
+        fn _set_imprint(&mut self, value: PackedVector2Array) {
+            self.copied_rest_pose = value;
+        }
 
-    #[func]
-    fn set_rotation(&mut self, value: f64) {
-        self.set_number("rotation", |node| &mut node.rotation, value, range::AMOUNT);
-    }
+        #[func]
+        fn get_bone(&self) -> Option<Gd<Node2D>> {
+            Gd::try_from_instance_id(self.chosen_bone?).ok()
+        }
 
-    #[func]
-    fn set_shear_x(&mut self, value: f64) {
-        self.set_number("shear_x", |node| &mut node.shear_x, value, range::AMOUNT);
-    }
+        #[func]
+        fn set_bone(&mut self, value: Option<Gd<Node2D>>) {
+            self.chosen_bone = value.map(|bone| bone.instance_id_unchecked());
+            if self.base().is_inside_tree() {
+                self.leave();
+                self.join();
+            }
+        }
 
-    #[func]
-    fn set_scale_x(&mut self, value: f64) {
-        self.set_number("scale_x", |node| &mut node.scale_x, value, range::AMOUNT);
-    }
-
-    #[func]
-    fn set_limit(&mut self, value: f64) {
-        self.set_number("limit", |node| &mut node.limit, value, range::MAGNITUDE);
-    }
-
-    #[func]
-    fn set_fps(&mut self, value: f64) {
-        self.set_number("fps", |node| &mut node.fps, value, range::FPS);
-    }
-
-    #[func]
-    fn set_inertia(&mut self, value: f64) {
-        self.set_number("inertia", |node| &mut node.inertia, value, range::FRACTION);
-    }
-
-    #[func]
-    fn set_strength(&mut self, value: f64) {
-        self.set_number(
-            "strength",
-            |node| &mut node.strength,
-            value,
-            range::MAGNITUDE,
-        );
-    }
-
-    #[func]
-    fn set_damping(&mut self, value: f64) {
-        self.set_number("damping", |node| &mut node.damping, value, range::FRACTION);
-    }
-
-    #[func]
-    fn set_mass(&mut self, value: f64) {
-        self.set_number("mass", |node| &mut node.mass, value, range::DIVISOR);
-    }
-
-    #[func]
-    fn set_wind(&mut self, value: f64) {
-        self.set_number("wind", |node| &mut node.wind, value, range::FORCE);
-    }
-
-    #[func]
-    fn set_gravity(&mut self, value: f64) {
-        self.set_number("gravity", |node| &mut node.gravity, value, range::FORCE);
-    }
-
-    #[func]
-    fn set_mix(&mut self, value: f64) {
-        self.set_number("mix", |node| &mut node.mix, value, range::FRACTION);
-    }
-
-    #[func]
-    fn set_inertia_global(&mut self, value: bool) {
-        self.inertia_global = value;
-        self.publish();
-    }
-
-    #[func]
-    fn set_strength_global(&mut self, value: bool) {
-        self.strength_global = value;
-        self.publish();
-    }
-
-    #[func]
-    fn set_damping_global(&mut self, value: bool) {
-        self.damping_global = value;
-        self.publish();
-    }
-
-    #[func]
-    fn set_mass_global(&mut self, value: bool) {
-        self.mass_global = value;
-        self.publish();
-    }
-
-    #[func]
-    fn set_wind_global(&mut self, value: bool) {
-        self.wind_global = value;
-        self.publish();
-    }
-
-    #[func]
-    fn set_gravity_global(&mut self, value: bool) {
-        self.gravity_global = value;
-        self.publish();
-    }
-
-    #[func]
-    fn set_mix_global(&mut self, value: bool) {
-        self.mix_global = value;
-        self.publish();
+        // Brings the editor's warnings and inspector up to date with the nodes around.
+        #[func]
+        fn _review(&mut self) {
+            let current = (self.get_configuration_warnings(), self.shared().rig.get());
+            let (warnings, rig) = std::mem::replace(&mut self.reviewed, current);
+            if warnings != self.reviewed.0 {
+                self.base_mut().update_configuration_warnings();
+            }
+            if rig != self.reviewed.1 {
+                self.base_mut().notify_property_list_changed();
+            }
+        }
     }
 }
 
 impl PhysicsConstraint2D {
-    /// Brings the editor's warnings and inspector up to date with the nodes around.
-    pub(super) fn review(&mut self) {
-        let current = (self.get_configuration_warnings(), self.shared().rig.get());
-        let (warnings, rig) = std::mem::replace(&mut self.reviewed, current);
-        if warnings != self.reviewed.0 {
-            self.base_mut().update_configuration_warnings();
-        }
-        if rig != self.reviewed.1 {
-            self.base_mut().notify_property_list_changed();
-        }
-    }
-
     fn shared(&self) -> &Rc<ConstraintEntry> {
         self.shared.get_or_init(|| {
             Rc::new(ConstraintEntry {
@@ -425,19 +306,6 @@ impl PhysicsConstraint2D {
         }
     }
 
-    fn set_number(
-        &mut self,
-        property: &'static str,
-        field: fn(&mut Self) -> &mut f64,
-        value: f64,
-        range: RangeInclusive<f64>,
-    ) {
-        let old = *field(self);
-        let shared = self.shared();
-        *field(self) = shared.guard.admit(shared.id, property, (old, value), range);
-        self.publish();
-    }
-
     fn publish(&mut self) {
         let config = self.config();
         self.shared().changed.set(true);
@@ -464,7 +332,7 @@ impl PhysicsConstraint2D {
             .clone()
             .filter(|bone| Some(bone.instance_id()) != parent);
         self.watch = elsewhere.map(|bone| watch_bone(bone, member.clone()));
-        stage::announce(Change::Constraint(member));
+        driver::announce(Change::Constraint(member));
 
         let copied = std::mem::take(&mut self.copied_rest_pose);
         if let Some(bone) = bone.filter(|_| !copied.is_empty()) {
@@ -478,7 +346,7 @@ impl PhysicsConstraint2D {
         self.watch = None;
         self.shared().bone.set(None);
         self.shared().in_tree.set(false);
-        stage::announce(Change::Constraint(self.shared().clone()));
+        driver::announce(Change::Constraint(self.shared().clone()));
     }
 }
 
@@ -490,7 +358,7 @@ fn watch_bone(bone: Gd<Node2D>, member: Rc<ConstraintEntry>) -> Gd<TangibleSwayW
         &["tree_entered", "tree_exiting"],
         move || {
             stage::release(id);
-            stage::announce(Change::Constraint(member.clone()));
+            driver::announce(Change::Constraint(member.clone()));
         },
     )
 }

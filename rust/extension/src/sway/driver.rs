@@ -14,7 +14,8 @@ use tangible_sway::Phase;
 
 use super::group::{Group, Time};
 use super::member::UpdateMode;
-use super::{preview, stage};
+use super::stage::{self, Change};
+use super::{bone, preview};
 
 /// Each group polls its bones' lengths and angles on one in this many updates.
 const MEASURE_EVERY: usize = 16;
@@ -29,15 +30,15 @@ enum DriverState {
 
 thread_local! {
     static DRIVER: Cell<DriverState> = const { Cell::new(DriverState::Absent) };
-    static PHASE: Cell<Phase> = const { Cell::new(Phase::Idle) };
 }
 
-/// The phase that began last. Asking Godot would cost a call for every animated bone.
-pub fn phase() -> Phase {
-    PHASE.get()
+/// Tells the stage of a change, and sees to it that an update follows.
+pub fn announce(change: Change) {
+    stage::note(change);
+    wake();
 }
 
-pub fn wake() {
+fn wake() {
     match DRIVER.get() {
         DriverState::Coming | DriverState::Running(_) => {}
         DriverState::Asleep(id) => {
@@ -128,7 +129,7 @@ impl TangibleSwayDriver {
             // Left over from before a hot reload.
             return this.queue_free();
         }
-        PHASE.set(if physics { Phase::Physics } else { Phase::Idle });
+        bone::begin_phase(if physics { Phase::Physics } else { Phase::Idle });
         let in_editor = Engine::singleton().is_editor_hint();
         let is_needed = stage::with(|stage| {
             for group in stage.groups() {

@@ -11,7 +11,7 @@ use super::bone::Bone;
 use super::chains::{self, Entry, LinkFrame};
 use super::member::{Rig, RigConfig, Slot, UpdateMode};
 use super::modified::Skeleton;
-use super::preview::Preview;
+use super::preview_state::Preview;
 use crate::convert::ToGlam;
 
 /// How time passes for a group's constraints.

@@ -9,6 +9,8 @@ use crate::{report, validate};
 
 /// The topic of warnings about a spring that is too stiff for its step.
 pub const STIFFNESS: &str = "stiffness";
+pub const TOO_STIFF: &str = "The spring is too stiff for its fps, so it settles without swinging. \
+    Raise fps or mass, or lower strength.";
 
 /// Remembers what one node has been warned about.
 #[derive(Default)]

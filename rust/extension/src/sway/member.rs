@@ -7,7 +7,6 @@ use godot::prelude::*;
 use tangible_sway::{Constraint, Dynamics, Environment, Link, Settings, Shape, Tuning};
 
 use super::guard::{self, Guard};
-use super::warnings;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ConstraintConfig {
@@ -112,7 +111,7 @@ impl Slot {
         self.tuning = Tuning::new(&settings, &environment);
         self.bone_length = config.bone_length;
         if self.tuning.step_is_too_long() {
-            let message = || warnings::TOO_STIFF.to_owned();
+            let message = || guard::TOO_STIFF.to_owned();
             member.guard.warn(member.id, guard::STIFFNESS, message);
         }
     }

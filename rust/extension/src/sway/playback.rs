@@ -8,10 +8,8 @@ use godot::classes::{Animation, AnimationPlayer};
 use godot::prelude::*;
 use tangible_sway::timeline::{Looping, Timeline};
 
-use super::constraint::PhysicsConstraint2D;
 use super::group::{Group, Time};
 use super::member::Rig;
-use super::rig::PhysicsRig2D;
 
 /// An animation, and the node that its paths start from.
 #[derive(Clone, PartialEq)]
@@ -62,9 +60,9 @@ impl Clip {
         let animation = &self.animation;
         let mut resets = Vec::new();
         for (track, target) in self.tracks(&[TrackType::METHOD]) {
-            let method = if target.clone().try_cast::<PhysicsRig2D>().is_ok() {
+            let method = if target.is_class("PhysicsRig2D") {
                 "reset_all"
-            } else if target.clone().try_cast::<PhysicsConstraint2D>().is_ok() {
+            } else if target.is_class("PhysicsConstraint2D") {
                 "reset"
             } else {
                 continue;

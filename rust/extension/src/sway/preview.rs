@@ -1,20 +1,16 @@
 //! What the editor shows: a live simulation, or the pose that the timeline's position leads to.
 
 use std::cell::Cell;
-use std::rc::Rc;
 
-use godot::classes::{Animation, AnimationPlayer};
+use godot::classes::AnimationPlayer;
 use godot::prelude::*;
-use tangible_sway::Shape;
 use tangible_sway::timeline::Looping;
 
-use super::constraint::PhysicsConstraint2D;
 use super::group::{Group, Time};
-use super::member::{ConstraintConfig, RigConfig};
+use super::member::RigConfig;
 use super::playback::{self, Clip, Playback};
-use super::rig::PhysicsRig2D;
+use super::preview_state::{Inputs, Preview};
 use super::stage;
-use super::watch::{TangibleSwayWatch, watch};
 use crate::convert::ToEngine;
 
 /// Seconds between looks at the warnings. They depend on other nodes, mostly without a signal.
@@ -22,65 +18,6 @@ const REVIEW_INTERVAL: f64 = 0.25;
 
 thread_local! {
     static SINCE_REVIEW: Cell<f64> = const { Cell::new(0.0) };
-}
-
-/// Everything that a fast-forward's result depends on, but for the animation's keys.
-#[derive(PartialEq)]
-struct Inputs {
-    position: f64,
-    rig: RigConfig,
-    constraints: Vec<ConstraintConfig>,
-    bones: Vec<(Shape, Transform2D)>,
-}
-
-#[derive(Default)]
-pub struct Preview {
-    /// The timeline's position on the last frame.
-    position: Option<f64>,
-    /// What the pose on show was fast-forwarded from.
-    shown: Option<Inputs>,
-    keys: Option<KeyWatch>,
-}
-
-impl Preview {
-    pub fn invalidate(&mut self) {
-        self.shown = None;
-    }
-
-    /// Starts over if this is another animation, and invalidates the pose if its keys changed.
-    fn watch(&mut self, animation: &Gd<Animation>) {
-        match &self.keys {
-            Some(keys) if keys.animation == *animation => {
-                if keys.changed.take() {
-                    self.invalidate();
-                }
-            }
-            _ => {
-                *self = Self::default();
-                self.keys = Some(KeyWatch::new(animation.clone()));
-            }
-        }
-    }
-}
-
-struct KeyWatch {
-    animation: Gd<Animation>,
-    changed: Rc<Cell<bool>>,
-    _connection: Gd<TangibleSwayWatch>,
-}
-
-impl KeyWatch {
-    fn new(animation: Gd<Animation>) -> Self {
-        let changed = Rc::new(Cell::new(false));
-        let flag = changed.clone();
-        Self {
-            _connection: watch(animation.clone().upcast(), &["changed"], move || {
-                flag.set(true)
-            }),
-            animation,
-            changed,
-        }
-    }
 }
 
 pub fn update(delta: f64) {
@@ -96,10 +33,8 @@ pub fn update(delta: f64) {
 }
 
 fn review(id: InstanceId) {
-    if let Ok(mut constraint) = Gd::<PhysicsConstraint2D>::try_from_instance_id(id) {
-        constraint.bind_mut().review();
-    } else if let Ok(mut rig) = Gd::<PhysicsRig2D>::try_from_instance_id(id) {
-        rig.bind_mut().review();
+    if let Ok(mut node) = Gd::<Node>::try_from_instance_id(id) {
+        node.call("_review", &[]);
     }
 }
 

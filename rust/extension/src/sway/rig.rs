@@ -1,7 +1,6 @@
 //! `PhysicsRig2D`: its properties and methods.
 
 use std::cell::{Cell, OnceCell};
-use std::ops::RangeInclusive;
 use std::rc::Rc;
 
 use godot::classes::notify::NodeNotification;
@@ -10,10 +9,12 @@ use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 use tangible_sway::{Dynamics, Environment, range};
 
+use super::driver;
 use super::group::{Group, Time};
 use super::guard::Guard;
 use super::member::{Rig, RigConfig, UpdateMode};
 use super::playback::{self, Clip, Playback};
+use super::setters::api_with_setters;
 use super::stage::{self, Change};
 use super::{bake, bake_button, warnings};
 use crate::convert::ToGlam;
@@ -26,7 +27,8 @@ const MAX_WARM_UP: i64 = 1000;
 ///
 /// Add it as a child of the character's root. It holds the settings that the constraints share,
 /// decides when they update and how the editor previews them, and can fast-forward or bake an
-/// animation. Scaling the root does not change the sway. A constraint below several rigs' roots belongs to the nearest.
+/// animation. Scaling the root does not change the sway. A constraint below several rigs' roots
+/// belongs to the nearest.
 #[derive(GodotClass)]
 #[class(tool, init, base = Node)]
 pub struct PhysicsRig2D {
@@ -55,7 +57,7 @@ pub struct PhysicsRig2D {
     reset_all_button: PhantomVar<Callable>,
     /// The inspector's button that bakes the animation on the timeline, and adds the result to its
     /// library. See [method bake].
-    #[export_tool_button(fn = bake_button::press, name = "Bake Animation", icon = "Bake")]
+    #[export_tool_button(fn = Self::press_bake, name = "Bake Animation", icon = "Bake")]
     bake_button: PhantomVar<Callable>,
 
     /// The inertia of the constraints that have [member PhysicsConstraint2D.inertia_global] set.
@@ -138,216 +140,160 @@ pub struct PhysicsRig2D {
     base: Base<Node>,
 }
 
-#[godot_api]
-impl PhysicsRig2D {
-    /// The constraints advance at the end of every rendered frame.
-    #[constant]
-    const UPDATE_IDLE: i64 = 0;
-    /// The constraints advance at the end of every physics tick. Use it for a character that moves
-    /// in [method Node._physics_process].
-    #[constant]
-    const UPDATE_PHYSICS: i64 = 1;
-    /// The constraints advance only in [method advance].
-    #[constant]
-    const UPDATE_MANUAL: i64 = 2;
-
-    /// Lets [param delta] seconds pass for the constraints, from the bones' present poses, and
-    /// shows the result at once. Meant for [constant UPDATE_MANUAL].
-    #[func(gd_self)]
-    fn advance(this: Gd<Self>, delta: f64) {
-        let rig = this.bind().shared().clone();
-        let delta = seconds(&rig, "advance()", delta);
-        with_group(&rig, "advance()", |group| {
-            group.measure();
-            group.check_links();
-            group.advance(Time::Forced(delta));
-        });
-    }
-
-    /// Drops the sway of all governed constraints: the next update shows the plain pose and starts
-    /// from there. Key it on a call-method track where an animation cuts.
-    #[func]
-    fn reset_all(&self) {
-        self.shared().reset.set(true);
-    }
-
-    /// Resets the constraints and plays the player's assigned animation from frame 0 to
-    /// [param time] seconds, after [member warm_up] loops, at the highest
-    /// [member PhysicsConstraint2D.fps] of any constraint. The player is left at that position.
-    /// Without an animation, the bones settle for that long in their present pose.
-    #[func(gd_self)]
-    fn fast_forward(this: Gd<Self>, time: f64) {
-        let rig = this.bind().shared().clone();
-        let time = seconds(&rig, "fast_forward()", time);
-        let player = playback::player_of(&rig);
-        let clip = player.as_ref().and_then(Clip::assigned);
-        if let Some((mut player, clip)) = player.zip(clip.as_ref()) {
-            let position = clip.timeline().position(time);
-            player
-                .seek_ex(position)
-                .update(true)
-                .update_only(true)
-                .done();
+api_with_setters! {
+    impl PhysicsRig2D {
+        numbers {
+            set_reference_scale(reference_scale, DIVISOR)
+            set_teleport_distance(teleport_distance, MAGNITUDE)
         }
-        let clip = clip.filter(|clip| clip.root.is_instance_valid());
-        with_group(&rig, "fast_forward()", |group| {
-            Playback::begin(group, clip.as_ref()).run_to(time);
-            group.show();
-        });
-    }
-
-    /// Returns a copy of the player's animation [param animation_name] with the sway as ordinary
-    /// keys, after [member warm_up] loops. Play it with the constraints disabled or removed. The
-    /// scene and the original stay as they are. Returns null, with an error, if it cannot bake.
-    #[func(gd_self)]
-    pub(super) fn bake(this: Gd<Self>, animation_name: StringName) -> Option<Gd<Animation>> {
-        let rig = this.bind().shared().clone();
-        let name = report::describe(&this.upcast());
-        let attempt = || {
-            let player = playback::player_of(&rig).ok_or("set animation_player first.")?;
-            let clip = Clip::named(&player, &animation_name)
-                .ok_or("the player has no such animation, or no root node.")?;
-            with_group(&rig, "bake()", |group| bake::bake(group, &clip))
-                .ok_or("the rig governs no constraint in the scene tree.")?
-        };
-        attempt()
-            .inspect_err(|cause| godot_error!("{name} cannot bake \"{animation_name}\": {cause}"))
-            .ok()
-    }
-
-    #[func]
-    fn get_root(&self) -> Option<Gd<Node>> {
-        Gd::try_from_instance_id(self.chosen_root?).ok()
-    }
-
-    #[func]
-    fn set_root(&mut self, value: Option<Gd<Node>>) {
-        self.chosen_root = value.map(|root| root.instance_id_unchecked());
-        if self.base().is_inside_tree() {
-            self.govern(true);
+        switches {
+            set_deterministic(deterministic)
         }
-    }
 
-    #[func]
-    fn get_animation_player(&self) -> Option<Gd<AnimationPlayer>> {
-        Gd::try_from_instance_id(self.shared().player.get()?).ok()
-    }
+        /// The constraints advance at the end of every rendered frame.
+        #[constant]
+        const UPDATE_IDLE: i64 = 0;
+        /// The constraints advance at the end of every physics tick. Use it for a character that moves
+        /// in [method Node._physics_process].
+        #[constant]
+        const UPDATE_PHYSICS: i64 = 1;
+        /// The constraints advance only in [method advance].
+        #[constant]
+        const UPDATE_MANUAL: i64 = 2;
 
-    #[func]
-    fn set_animation_player(&mut self, value: Option<Gd<AnimationPlayer>>) {
-        let id = value.map(|player| player.instance_id_unchecked());
-        self.shared().player.set(id);
-    }
+        /// Lets [param delta] seconds pass for the constraints, from the bones' present poses, and
+        /// shows the result at once. Meant for [constant UPDATE_MANUAL].
+        #[func(gd_self)]
+        fn advance(this: Gd<Self>, delta: f64) {
+            let rig = this.bind().shared().clone();
+            let delta = seconds(&rig, "advance()", delta);
+            with_group(&rig, "advance()", |group| {
+                group.measure();
+                group.check_links();
+                group.advance(Time::Forced(delta));
+            });
+        }
 
-    #[func]
-    fn set_update_mode(&mut self, value: i64) {
-        self.update_mode = value.clamp(Self::UPDATE_IDLE, Self::UPDATE_MANUAL);
-        self.publish();
-    }
+        /// Drops the sway of all governed constraints: the next update shows the plain pose and starts
+        /// from there. Key it on a call-method track where an animation cuts.
+        #[func]
+        fn reset_all(&self) {
+            self.shared().reset.set(true);
+        }
 
-    #[func]
-    fn set_warm_up(&mut self, value: i64) {
-        self.warm_up = value.clamp(0, MAX_WARM_UP);
-        self.publish();
-    }
+        /// Resets the constraints and plays the player's assigned animation from frame 0 to
+        /// [param time] seconds, after [member warm_up] loops, at the highest
+        /// [member PhysicsConstraint2D.fps] of any constraint. The player is left at that position.
+        /// Without an animation, the bones settle for that long in their present pose.
+        #[func(gd_self)]
+        fn fast_forward(this: Gd<Self>, time: f64) {
+            let rig = this.bind().shared().clone();
+            let time = seconds(&rig, "fast_forward()", time);
+            let player = playback::player_of(&rig);
+            let clip = player.as_ref().and_then(Clip::assigned);
+            if let Some((mut player, clip)) = player.zip(clip.as_ref()) {
+                let position = clip.timeline().position(time);
+                player
+                    .seek_ex(position)
+                    .update(true)
+                    .update_only(true)
+                    .done();
+            }
+            let clip = clip.filter(|clip| clip.root.is_instance_valid());
+            with_group(&rig, "fast_forward()", |group| {
+                Playback::begin(group, clip.as_ref()).run_to(time);
+                group.show();
+            });
+        }
 
-    #[func]
-    fn set_wind_direction(&mut self, value: Vector2) {
-        self.wind_direction = self.direction("wind_direction", self.wind_direction, value);
-        self.publish();
-    }
+        /// Returns a copy of the player's animation [param animation_name] with the sway as ordinary
+        /// keys, after [member warm_up] loops. Play it with the constraints disabled or removed. The
+        /// scene and the original stay as they are. Returns null, with an error, if it cannot bake.
+        #[func(gd_self)]
+        fn bake(this: Gd<Self>, animation_name: StringName) -> Option<Gd<Animation>> {
+            let rig = this.bind().shared().clone();
+            let name = report::describe(&this.upcast());
+            let attempt = || {
+                let player = playback::player_of(&rig).ok_or("set animation_player first.")?;
+                let clip = Clip::named(&player, &animation_name)
+                    .ok_or("the player has no such animation, or no root node.")?;
+                with_group(&rig, "bake()", |group| bake::bake(group, &clip))
+                    .ok_or("the rig governs no constraint in the scene tree.")?
+            };
+            attempt()
+                .inspect_err(|cause| godot_error!("{name} cannot bake \"{animation_name}\": {cause}"))
+                .ok()
+        }
 
-    #[func]
-    fn set_gravity_direction(&mut self, value: Vector2) {
-        self.gravity_direction = self.direction("gravity_direction", self.gravity_direction, value);
-        self.publish();
-    }
+        #[func]
+        fn get_root(&self) -> Option<Gd<Node>> {
+            Gd::try_from_instance_id(self.chosen_root?).ok()
+        }
 
-    #[func]
-    fn set_simulate(&mut self, value: bool) {
-        self.simulate = value;
-        self.publish();
-        self.base_mut().notify_property_list_changed();
-    }
+        #[func]
+        fn set_root(&mut self, value: Option<Gd<Node>>) {
+            self.chosen_root = value.map(|root| root.instance_id_unchecked());
+            if self.base().is_inside_tree() {
+                self.govern(true);
+            }
+        }
 
-    #[func]
-    fn set_deterministic(&mut self, value: bool) {
-        self.deterministic = value;
-        self.publish();
-    }
+        #[func]
+        fn get_animation_player(&self) -> Option<Gd<AnimationPlayer>> {
+            Gd::try_from_instance_id(self.shared().player.get()?).ok()
+        }
 
-    #[func]
-    fn set_reference_scale(&mut self, value: f64) {
-        self.set_number(
-            "reference_scale",
-            |node| &mut node.reference_scale,
-            value,
-            range::DIVISOR,
-        );
-    }
+        #[func]
+        fn set_animation_player(&mut self, value: Option<Gd<AnimationPlayer>>) {
+            let id = value.map(|player| player.instance_id_unchecked());
+            self.shared().player.set(id);
+        }
 
-    #[func]
-    fn set_teleport_distance(&mut self, value: f64) {
-        self.set_number(
-            "teleport_distance",
-            |node| &mut node.teleport_distance,
-            value,
-            range::MAGNITUDE,
-        );
-    }
+        #[func]
+        fn set_update_mode(&mut self, value: i64) {
+            self.update_mode = value.clamp(Self::UPDATE_IDLE, Self::UPDATE_MANUAL);
+            self.publish();
+        }
 
-    #[func]
-    fn set_inertia(&mut self, value: f64) {
-        self.set_number("inertia", |node| &mut node.inertia, value, range::FRACTION);
-    }
+        #[func]
+        fn set_warm_up(&mut self, value: i64) {
+            self.warm_up = value.clamp(0, MAX_WARM_UP);
+            self.publish();
+        }
 
-    #[func]
-    fn set_strength(&mut self, value: f64) {
-        self.set_number(
-            "strength",
-            |node| &mut node.strength,
-            value,
-            range::MAGNITUDE,
-        );
-    }
+        #[func]
+        fn set_wind_direction(&mut self, value: Vector2) {
+            self.wind_direction = self.direction("wind_direction", self.wind_direction, value);
+            self.publish();
+        }
 
-    #[func]
-    fn set_damping(&mut self, value: f64) {
-        self.set_number("damping", |node| &mut node.damping, value, range::FRACTION);
-    }
+        #[func]
+        fn set_gravity_direction(&mut self, value: Vector2) {
+            self.gravity_direction = self.direction("gravity_direction", self.gravity_direction, value);
+            self.publish();
+        }
 
-    #[func]
-    fn set_mass(&mut self, value: f64) {
-        self.set_number("mass", |node| &mut node.mass, value, range::DIVISOR);
-    }
+        #[func]
+        fn set_simulate(&mut self, value: bool) {
+            self.simulate = value;
+            self.publish();
+            self.base_mut().notify_property_list_changed();
+        }
 
-    #[func]
-    fn set_wind(&mut self, value: f64) {
-        self.set_number("wind", |node| &mut node.wind, value, range::FORCE);
-    }
-
-    #[func]
-    fn set_gravity(&mut self, value: f64) {
-        self.set_number("gravity", |node| &mut node.gravity, value, range::FORCE);
-    }
-
-    #[func]
-    fn set_mix(&mut self, value: f64) {
-        self.set_number("mix", |node| &mut node.mix, value, range::FRACTION);
+        // Brings the editor's warnings up to date with the nodes around.
+        #[func]
+        fn _review(&mut self) {
+            let warnings = self.get_configuration_warnings();
+            if std::mem::replace(&mut self.reviewed, warnings) != self.reviewed {
+                self.base_mut().update_configuration_warnings();
+            }
+        }
     }
 }
 
 impl PhysicsRig2D {
-    /// Brings the editor's warnings up to date with the nodes around.
-    pub(super) fn review(&mut self) {
-        let warnings = self.get_configuration_warnings();
-        if std::mem::replace(&mut self.reviewed, warnings) != self.reviewed {
-            self.base_mut().update_configuration_warnings();
-        }
-    }
-
-    pub(super) fn player_in_use(&self) -> Option<Gd<AnimationPlayer>> {
-        playback::player_of(self.shared())
+    fn press_bake(&mut self) {
+        bake_button::press(self.to_gd().upcast(), playback::player_of(self.shared()));
     }
 
     pub(super) fn config(&self) -> RigConfig {
@@ -387,19 +333,6 @@ impl PhysicsRig2D {
         })
     }
 
-    fn set_number(
-        &mut self,
-        property: &'static str,
-        field: fn(&mut Self) -> &mut f64,
-        value: f64,
-        range: RangeInclusive<f64>,
-    ) {
-        let old = *field(self);
-        let shared = self.shared();
-        *field(self) = shared.guard.admit(shared.id, property, (old, value), range);
-        self.publish();
-    }
-
     fn direction(&self, property: &'static str, old: Vector2, new: Vector2) -> Vector2 {
         let rig = self.shared();
         let admit = |old: f32, new: f32| {
@@ -417,7 +350,7 @@ impl PhysicsRig2D {
         let parent = || Some(self.base().get_parent()?.instance_id());
         let root = self.chosen_root.or_else(parent).filter(|_| in_tree);
         self.shared().root.set(root);
-        stage::announce(Change::Rig(self.shared().clone()));
+        driver::announce(Change::Rig(self.shared().clone()));
     }
 }
 

@@ -11,7 +11,6 @@ use godot::classes::Skeleton2D;
 use godot::prelude::*;
 
 use super::bone::Bone;
-use super::driver;
 use super::group::Group;
 use super::member::{ConstraintEntry, Rig, Slot};
 
@@ -56,9 +55,8 @@ thread_local! {
     static CHANGES: RefCell<Vec<Change>> = RefCell::default();
 }
 
-pub fn announce(change: Change) {
+pub fn note(change: Change) {
     CHANGES.with_borrow_mut(|changes| changes.push(change));
-    driver::wake();
 }
 
 /// Runs `work` on the up-to-date stage. None inside another update, which a script can reach from

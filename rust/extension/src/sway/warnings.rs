@@ -3,12 +3,10 @@
 use godot::classes::{Bone2D, CanvasItem};
 use godot::prelude::*;
 
+use super::guard::TOO_STIFF;
 use super::member::{ConstraintConfig, Rig, RigConfig};
 use super::playback;
 use super::stage;
-
-pub const TOO_STIFF: &str = "The spring is too stiff for its fps, so it settles without swinging. \
-    Raise fps or mass, or lower strength.";
 
 pub fn of_constraint(
     node: &Gd<Node>,
