@@ -38,7 +38,7 @@ func test_a_lone_hand_is_hidden_while_untracked_and_given_back_visible() -> void
 	assert_eq(skeleton.find_children("*", "TangibleHandModifier", true, false), [])
 
 
-func test_a_body_is_never_hidden_and_only_its_hand_moves() -> void:
+func test_a_body_is_never_hidden_and_without_arm_ik_only_its_hand_moves() -> void:
 	var body: Skeleton3D = add_child_autofree(Rigs.humanoid(1))
 	var child := WRIST as int
 	for part: String in ["RightLowerArm", "RightUpperArm", "Chest"]:
@@ -51,6 +51,7 @@ func test_a_body_is_never_hidden_and_only_its_hand_moves() -> void:
 	var arm := body.get_bone_global_pose(26)
 	var drawn := Rigs.watch(body)
 	hand.skeleton = body
+	hand.arm_ik = false
 	source.tracked = false
 	await settle()
 	assert_true(body.visible)
@@ -126,7 +127,7 @@ func test_vertices_without_weights_go_with_the_wrist_and_the_mesh_is_given_back(
 
 func test_the_script_in_the_manual_frees_the_little_finger() -> void:
 	hand.skeleton = add_child_autofree(Rigs.humanoid(1))
-	hand.set_script(DocScripts.load_blocks("hand-models.md")[0])
+	hand.set_script(DocScripts.load_blocks("hand-models.md")[1])
 	hand._ready()
 	assert_eq(range(20, 26).map(hand.get_skeleton_bone), [20, -1, -1, -1, -1, -1])
 

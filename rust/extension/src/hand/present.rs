@@ -123,6 +123,7 @@ impl PhysicsHandSkeleton {
             material: self.material.clone(),
             show_mesh: self.show_mesh,
             show_ghost: self.show_ghost,
+            arm_ik: self.arm_ik,
         };
         self.display.visuals.configure(&owner, settings);
         self.display.overrides_hash = self.bone_overrides.hash_u32();

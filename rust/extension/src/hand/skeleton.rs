@@ -157,6 +157,12 @@ pub struct PhysicsHandSkeleton {
     #[export]
     #[var(set, hint = RESOURCE_TYPE, hint_string = "BaseMaterial3D,ShaderMaterial")]
     pub(super) material: Option<Gd<Material>>,
+    /// Bends the arm of an avatar in [member skeleton] as far as is needed to reach the hand. An arm
+    /// that reaches it already, as by your own IK, is left alone.
+    #[export]
+    #[var(set)]
+    #[init(val = true)]
+    pub(super) arm_ik: bool,
     /// Draws the ghost while the hand is held back from it.
     #[export]
     #[var(set)]
@@ -447,6 +453,12 @@ impl PhysicsHandSkeleton {
     #[func]
     fn set_show_ghost(&mut self, value: bool) {
         self.show_ghost = value;
+        self.appearance_changed();
+    }
+
+    #[func]
+    fn set_arm_ik(&mut self, value: bool) {
+        self.arm_ik = value;
         self.appearance_changed();
     }
 

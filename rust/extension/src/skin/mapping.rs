@@ -8,7 +8,7 @@ use godot::prelude::*;
 use tangible_hand::rig::{Armature, Bone, Override, Rig, RigError};
 use tangible_hand::{HandPose, Joint, Side};
 
-use super::fingertips;
+use super::{fingertips, segments};
 use crate::convert::ToGlam;
 use crate::report::describe;
 
@@ -59,6 +59,7 @@ impl WatchedRig {
             rests: bones.iter().map(|bone| bone.rest).collect(),
             rig: detect(skeleton, bones, side, overrides).map(|mut rig| {
                 fingertips::fit(&mut rig, skeleton);
+                rig.set_segmented(segments::is_segmented(&rig, skeleton));
                 Rc::new(rig)
             }),
             version: skeleton.get_version(),

@@ -13,6 +13,7 @@ mod mapping;
 mod motion;
 mod pace;
 mod riders;
+mod segments;
 mod user_skin;
 
 use godot::classes::{Engine, Material, Skeleton3D};
@@ -40,6 +41,7 @@ pub struct VisualSettings {
     pub material: Option<Gd<Material>>,
     pub show_mesh: bool,
     pub show_ghost: bool,
+    pub arm_ik: bool,
 }
 
 /// All that is drawn of one hand.
@@ -80,6 +82,9 @@ impl HandVisuals {
             kept.filter(|skin| skin.is_for(&skeleton, side, &overrides))
                 .unwrap_or_else(|| UserSkin::new(owner, &skeleton, side, overrides))
         });
+        if let Some(skin) = &mut self.user_skin {
+            skin.arm_ik = settings.arm_ik;
+        }
     }
 
     /// Call it once a tick, with poses in world space. Without `solved`, the built-in mesh and a

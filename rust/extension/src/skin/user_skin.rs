@@ -5,7 +5,7 @@ use std::rc::Rc;
 use glam::Affine3A;
 use godot::classes::{Engine, ISkeletonModifier3D, Skeleton3D, SkeletonModifier3D};
 use godot::prelude::*;
-use tangible_hand::rig::{Bones, Override, Rig};
+use tangible_hand::rig::{ArmState, Bones, Override, Rig};
 use tangible_hand::{HandPose, Joint, Side};
 
 use super::fingertips::skinned_meshes;
@@ -18,6 +18,7 @@ use crate::convert::{ToEngine, ToGlam};
 use crate::report::WarnOnce;
 
 pub struct UserSkin {
+    pub arm_ik: bool,
     skeleton: InstanceId,
     side: Side,
     overrides: Vec<Override>,
@@ -39,6 +40,7 @@ impl UserSkin {
         overrides: Vec<Override>,
     ) -> Self {
         Self {
+            arm_ik: true,
             skeleton: skeleton.instance_id(),
             side,
             overrides,
@@ -101,14 +103,19 @@ impl UserSkin {
             self.rig = Some(found);
         }
         let rig = self.rig.as_ref()?.rig.clone().ok()?;
-        let existing = self.modifier.as_ref().and_then(Helper::get);
+        let mut existing = self.modifier.as_ref().and_then(Helper::get);
+        if let Some(modifier) = &mut existing {
+            modifier.bind_mut().arm.reaches = self.arm_ik;
+        }
         if existing.is_none() || !is_current {
             let mut modifier = existing.unwrap_or_else(|| {
                 let modifier = TangibleHandModifier::new_alloc();
                 self.modifier = Some(Helper::attach(modifier.clone(), self.skeleton, false));
                 modifier
             });
-            modifier.bind_mut().source = Some((rig.clone(), self.motion.clone()));
+            let mut modifier = modifier.bind_mut();
+            modifier.source = Some((rig.clone(), self.motion.clone()));
+            modifier.arm.reaches = self.arm_ik;
         }
         Some(rig)
     }
@@ -159,6 +166,7 @@ fn set_visible(nodes: &[InstanceId], visible: bool) {
 #[class(internal, init, base = SkeletonModifier3D)]
 pub struct TangibleHandModifier {
     source: Option<(Rc<Rig>, Motion)>,
+    arm: ArmState,
     base: Base<SkeletonModifier3D>,
 }
 
@@ -183,7 +191,12 @@ impl ISkeletonModifier3D for TangibleHandModifier {
             true => skeleton.get_global_transform(),
             false => skeleton.get_global_transform_interpolated(),
         };
-        rig.pose_bones(&hand, drawn_at.glam(), &mut SkeletonBones(skeleton));
+        rig.pose_bones(
+            &hand,
+            drawn_at.glam(),
+            &mut self.arm,
+            &mut SkeletonBones(skeleton),
+        );
     }
 }
 

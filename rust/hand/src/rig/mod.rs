@@ -4,6 +4,7 @@
 //! own axes from its rest pose. The [`Rig`] then carries poses both ways: [`Rig::pose_bones`] from
 //! a hand to the bones, and [`Rig::read_hand`] from the bones to a hand.
 
+mod arm;
 mod armature;
 mod by_name;
 mod by_shape;
@@ -14,11 +15,15 @@ pub(crate) mod frames;
 mod names;
 mod rest;
 mod retarget;
+mod segments;
 
 use glam::Vec3;
 
+use arm::Arm;
+pub use arm::ArmState;
 pub use armature::{Armature, Bone};
 pub use retarget::Bones;
+pub use segments::Corner;
 
 use crate::{Finger, HandPose, JOINT_COUNT, Joint, Side};
 
@@ -62,6 +67,9 @@ pub struct Rig {
     /// How far the skin ends beyond those points, in radii of the tip. 0 if it was not measured.
     overhangs: [f32; 5],
     lone: bool,
+    /// Whether its fingers are made of parts, with no skin to bridge a joint that is moved.
+    is_segmented: bool,
+    arm: Option<Arm>,
     /// The bones that posing visits, parents first.
     steps: Vec<retarget::Step>,
 }
@@ -76,7 +84,10 @@ impl Rig {
         let found = detect::find_hand(&armature, side, overrides)?;
         let rest = rest::joints(&armature, &found.bones, side).ok_or(RigError::Collapsed)?;
         let lone = !found.has_other_hand && detect::is_alone(&armature, &found.bones, &rest);
+        let wrist = found.bones[Joint::Wrist.index()].filter(|_| !lone);
         Ok(Self {
+            arm: wrist.and_then(|wrist| Arm::find(&armature, wrist, &rest, side)),
+            is_segmented: false,
             steps: retarget::plan(&armature, &found.bones, lone),
             tips: Finger::ALL.map(|finger| rest.position(finger.tip())),
             overhangs: [0.0; 5],

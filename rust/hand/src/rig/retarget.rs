@@ -5,7 +5,7 @@
 
 use glam::{Affine3A, Mat3, Quat, Vec3};
 
-use super::{Armature, BoneMap, Rig, finger_bones, frames};
+use super::{ArmState, Armature, BoneMap, Rig, finger_bones, frames};
 use crate::{Finger, HandPose, JOINT_COUNT, Joint, Pose};
 
 /// A skeleton that can be posed.
@@ -52,14 +52,25 @@ pub fn plan(armature: &Armature, bones: &BoneMap, lone: bool) -> Vec<Step> {
 }
 
 impl Rig {
-    /// Poses the hand's bones as `hand`, at its size. `skeleton` is the skeleton's transform in the
-    /// space of `hand`. Bones that would get no finite pose are left as they are.
-    pub fn pose_bones(&self, hand: &HandPose, skeleton: Affine3A, bones: &mut impl Bones) {
+    /// Poses the hand's bones as `hand`, at its size, and an avatar's arm to suit. `skeleton` is the
+    /// skeleton's transform in the space of `hand`. Bones that would get no finite pose are left as
+    /// they are.
+    pub fn pose_bones(
+        &self,
+        hand: &HandPose,
+        skeleton: Affine3A,
+        state: &mut ArmState,
+        bones: &mut impl Bones,
+    ) {
         // Work about the wrist, where floats are fine however far away the world's origin is.
         let centre = hand.position(Joint::Wrist);
         let hand = hand.transformed(&Pose::from_translation(-centre), 1.0);
         let skeleton = Affine3A::from_translation(-centre) * skeleton;
         let motions = self.motions(&hand);
+        if let Some(arm) = &self.arm {
+            let wrist = motions[Joint::Wrist.index()];
+            arm.pose(&self.armature, skeleton, wrist, state, bones);
+        }
 
         let mut posed: Vec<Affine3A> = Vec::with_capacity(self.steps.len());
         for step in &self.steps {
@@ -70,7 +81,8 @@ impl Rig {
             };
             let wanted = step.joint.and_then(|joint| {
                 let pose = motions[joint.index()] * self.armature.rest(step.bone);
-                without_shear(parent.inverse() * pose)
+                let exact = parent.inverse() * pose;
+                Some(self.keep_far_end(joint, step.bone, exact, without_shear(exact)?))
             });
             if let Some(pose) = wanted {
                 bones.set_local_pose(step.bone, pose);
@@ -79,9 +91,44 @@ impl Rig {
         }
     }
 
+    /// A rigid part must end where the next begins, although a stretched parent has sheared it.
+    /// `exact` is the pose that it should have, and `held` the nearest that a bone can.
+    fn keep_far_end(&self, joint: Joint, bone: usize, exact: Affine3A, held: Affine3A) -> Affine3A {
+        let Some(finger) = joint
+            .finger()
+            .filter(|_| self.is_segmented && !joint.is_tip())
+        else {
+            return held;
+        };
+        let next = finger_bones(&self.bones, finger).find(|(next, _)| *next > joint);
+        let end = next.map_or(self.tips[finger as usize], |(next, _)| {
+            self.rest.position(next)
+        });
+        let end = self.armature.rest(bone).inverse().transform_point3(end);
+        let start = held.translation.into();
+        carry(
+            start,
+            held.transform_vector3(end),
+            exact.transform_vector3(end),
+        ) * held
+    }
+
+    /// How many times larger the palm of `hand` is than the rig's.
+    fn palm_ratio(&self, hand: &HandPose) -> Option<f32> {
+        let span = |hand: &HandPose| -> f32 {
+            let fingers = Finger::ALL[1..].iter().filter(|&&it| self.has_finger(it));
+            let knuckles = fingers.map(|finger| hand.position(finger.knuckle()));
+            knuckles
+                .map(|at| at.distance(hand.position(Joint::Wrist)))
+                .sum()
+        };
+        Some(span(hand) / span(&self.rest)).filter(|ratio| ratio.is_normal())
+    }
+
     fn motions(&self, hand: &HandPose) -> [Affine3A; JOINT_COUNT] {
         let present = |finger| self.has_finger(finger);
-        let size = frames::size_ratio(hand, &self.rest, present);
+        let size = (self.is_segmented.then(|| self.palm_ratio(hand)).flatten())
+            .unwrap_or_else(|| frames::size_ratio(hand, &self.rest, present));
         let has_row = Finger::ALL[1..].iter().filter(|&&f| present(f)).count() > 1;
         let frame_of = |hand| frames::palm(hand, self.side, present).filter(|_| has_row);
         let turn = match frame_of(hand).zip(frame_of(&self.rest)) {
@@ -94,7 +141,11 @@ impl Rig {
         let mut motions = [palm; JOINT_COUNT];
         for finger in Finger::ALL.into_iter().filter(|&finger| present(finger)) {
             let mut turn = turn;
-            let mut turning = finger_bones(&self.bones, finger).peekable();
+            // The metacarpals of a rigid palm go with it.
+            let is_palm =
+                |joint| self.is_segmented && finger != Finger::Thumb && joint < finger.knuckle();
+            let turning = finger_bones(&self.bones, finger).filter(|(joint, _)| !is_palm(*joint));
+            let (mut turning, mut is_on_palm) = (turning.peekable(), self.is_segmented);
             while let Some((joint, bone)) = turning.next() {
                 let next = turning.peek().map(|&(next, _)| next);
                 let (end, to_end) = match next {
@@ -103,7 +154,8 @@ impl Rig {
                 };
                 let start = self.rest.position(joint);
                 // No two hands agree on where a metacarpal starts, so it stays in the rig's palm.
-                let to_start = match joint == finger.joints()[0] {
+                let to_start = match std::mem::take(&mut is_on_palm) || joint == finger.joints()[0]
+                {
                     true => palm.transform_point3(start),
                     false => hand.position(joint),
                 };
@@ -122,32 +174,29 @@ impl Rig {
                     motions[joint.index()] *= self.stretch(bone, end, length);
                     let tip = self.rest.position(finger.tip());
                     motions[finger.tip().index()] = motion(tip, to_end, turn, size);
+                } else if self.is_segmented {
+                    let length = to_start.distance(to_end) / (size * start.distance(end));
+                    motions[joint.index()] *= self.stretch(bone, end, length);
                 }
             }
         }
         motions
     }
 
-    /// Lengthens a finger's last bone by `factor` towards `end`, in rest space. Other bones grow by
-    /// moving the next joint, but no joint pulls on the skin of a fingertip. A bone can be scaled
-    /// only along its own axes, so each takes its share, and a small turn corrects what is left.
+    /// Lengthens a bone by `factor` towards `end`, in rest space. Skin grows as the next joint moves,
+    /// but no joint pulls on a fingertip or on a rigid part. A bone can be scaled only along its own
+    /// axes, so each takes its share, and a small turn corrects what is left.
     fn stretch(&self, bone: usize, end: Vec3, factor: f32) -> Affine3A {
         let rest = self.armature.rest(bone);
         let start = self.armature.position(bone);
         let local = rest.inverse().transform_point3(end).normalize();
         let scale = Vec3::ONE + (factor - 1.0) * local * local;
         let scaled = rest * Affine3A::from_scale(scale) * rest.inverse();
-        let (got, wanted) = (
+        carry(
+            start,
             scaled.transform_vector3(end - start),
             (end - start) * factor,
-        );
-        match got.try_normalize().zip(wanted.try_normalize()) {
-            Some((from, to)) => {
-                let turn = Quat::from_rotation_arc(from, to);
-                motion(start, start, turn, wanted.length() / got.length()) * scaled
-            }
-            None => Affine3A::IDENTITY,
-        }
+        ) * scaled
     }
 
     /// The hand that the bones make. `pose_of` gives a bone's transform in the wanted space.
@@ -217,8 +266,17 @@ fn motion(from: Vec3, to: Vec3, turn: Quat, size: f32) -> Affine3A {
         * Affine3A::from_translation(-from)
 }
 
+/// Turns and resizes about `start`, so that the offset `got` becomes `wanted`.
+fn carry(start: Vec3, got: Vec3, wanted: Vec3) -> Affine3A {
+    let both = got.try_normalize().zip(wanted.try_normalize());
+    both.map_or(Affine3A::IDENTITY, |(from, to)| {
+        let turn = Quat::from_rotation_arc(from, to);
+        motion(start, start, turn, wanted.length() / got.length())
+    })
+}
+
 /// The nearest pose that a bone can hold. Children are placed from this one, so they lose nothing.
-fn without_shear(pose: Affine3A) -> Option<Affine3A> {
+pub(super) fn without_shear(pose: Affine3A) -> Option<Affine3A> {
     let basis = Mat3::from(pose.matrix3);
     let rotation = frames::from_y_and_x(basis.y_axis, basis.x_axis)?;
     let lengths = [basis.x_axis, basis.y_axis, basis.z_axis].map(Vec3::length);

@@ -149,7 +149,7 @@ impl Model {
 
     pub fn posed_as(&self, rig: &Rig, hand: &HandPose) -> Self {
         let mut model = self.clone();
-        rig.pose_bones(hand, self.to_world, &mut model);
+        rig.pose_bones(hand, self.to_world, &mut Default::default(), &mut model);
         model
     }
 
