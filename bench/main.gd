@@ -12,6 +12,7 @@ const CASES: Array[GDScript] = [
 	preload("cases/far_bodies.gd"),
 	preload("cases/level.gd"),
 	preload("cases/twenty_hands.gd"),
+	preload("cases/ragdolls.gd"),
 	preload("cases/manipulators.gd"),
 	preload("cases/sway.gd"),
 ]

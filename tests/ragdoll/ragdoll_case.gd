@@ -41,6 +41,23 @@ func add_model(file: String) -> Skeleton3D:
 	return model.find_children("*", "Skeleton3D")[0]
 
 
+## As [method add_model], for a list of bones. The skeleton is in no tree yet.
+func add_bones(file: String) -> Skeleton3D:
+	if TestData.path(file).is_empty():
+		pending(TestData.MISSING)
+		return null
+	var bones: Array = JSON.parse_string(FileAccess.get_file_as_string(TestData.path(file))).bones
+	var figure := Skeleton3D.new()
+	for entry in bones:
+		var index := figure.add_bone(entry.name)
+		var q: Array = entry.rotation
+		var at := Vector3(entry.position[0], entry.position[1], entry.position[2])
+		figure.set_bone_parent(index, entry.parent)
+		figure.set_bone_rest(index, Transform3D(Quaternion(q[0], q[1], q[2], q[3]), at))
+	figure.reset_bone_poses()
+	return figure
+
+
 func play(figure: Skeleton3D, animation: String) -> AnimationPlayer:
 	var player: AnimationPlayer = figure.owner.find_children("*", "AnimationPlayer")[0]
 	if animation.ends_with("_Loop"):
@@ -93,6 +110,11 @@ func errors(figure := skeleton) -> Array:
 		var theirs := figure.find_bone(skeleton.get_bone_name(index))
 		return solved_at(index).distance_to(posed(theirs, figure))
 	return Array(ragdoll.get_simulated_bones()).map(error)
+
+
+## Whether the last tick needed no solver step.
+func is_resting() -> bool:
+	return Performance.get_custom_monitor(&"tangible/bone_substeps") == 0
 
 
 func simulated_names() -> Array:

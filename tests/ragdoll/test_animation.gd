@@ -31,7 +31,23 @@ func _expect_following(label: String) -> void:
 
 func test_it_follows_an_animation(animation = use_parameters(ANIMATIONS)):
 	if await _start(animation):
+		var rests := []
+		ragdoll.pose_updated.connect(func(): rests.append(is_resting()))
 		await _expect_following(animation)
+		assert_eq(rests.count(false), 0, "ticks that needed the solver")
+
+
+func test_it_follows_by_its_own_forces_once_it_is_disturbed(animation = use_parameters(ANIMATIONS)):
+	if not await _start(animation):
+		return
+	var solved_ticks := [0]
+	var keep_awake := func():
+		ragdoll.apply_central_impulse(Vector3.ZERO)
+		solved_ticks[0] += int(not is_resting())
+	ragdoll.pose_updated.connect(keep_awake)
+	await ticks(10)
+	await _expect_following(animation)
+	assert_gt(solved_ticks[0], 100)
 
 
 func test_it_follows_at_a_tick_rate_that_is_not_the_frame_rate(rate = use_parameters([60, 120])):

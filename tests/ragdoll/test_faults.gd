@@ -90,6 +90,7 @@ func test_a_bad_override(
 			[{Head = 3}, "must be a dictionary"],
 			[{Head = {mass = NAN}}, "must be a number"],
 			[{Head = {simulated = "no"}}, "must be true or false"],
+			[{Head = {min_angles = 1.0}}, "must be a Vector3"],
 			[{Head = {weight = 1}}, "is none of"],
 		]
 	)

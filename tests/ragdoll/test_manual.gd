@@ -14,6 +14,9 @@ func test_the_character_takes_a_hit_and_faints():
 	character.faint()
 	await seconds(2.5)
 	assert_lt(character.head_position().y, 0.5)
+	character.get_up()
+	await seconds(2.0)
+	assert_almost_eq(character.head_position(), posed(bone("Head")), Vector3.ONE * 0.01)
 
 
 func test_the_overrides_apply():

@@ -44,7 +44,7 @@ func test_a_generated_rig_gets_its_main_bones_in_one_tree(options = use_paramete
 
 
 func test_a_real_rig_gets_bodies_for_trunk_and_limbs_only(file = use_parameters(MAIN_BONES.keys())):
-	var figure := _from_list(file) if file.ends_with("json") else add_model(file)
+	var figure := add_bones(file) if file.ends_with("json") else add_model(file)
 	if figure == null:
 		return
 	add_floor()
@@ -122,19 +122,3 @@ func test_overrides_choose_bodies_and_sizes_while_it_runs():
 	assert_almost_eq(ragdoll.get_bone_radius(bone("Hair")), 0.08, 1e-6)
 	assert_eq(ragdoll.get_bone_radius(bone("RightHand")), 0.0)
 	expect_at_most("the error", errors().max(), 2.0)
-
-
-func _from_list(file: String) -> Skeleton3D:
-	if TestData.path(file).is_empty():
-		pending(TestData.MISSING)
-		return null
-	var bones: Array = JSON.parse_string(FileAccess.get_file_as_string(TestData.path(file))).bones
-	var figure := Skeleton3D.new()
-	for entry in bones:
-		var index := figure.add_bone(entry.name)
-		var q: Array = entry.rotation
-		var at := Vector3(entry.position[0], entry.position[1], entry.position[2])
-		figure.set_bone_parent(index, entry.parent)
-		figure.set_bone_rest(index, Transform3D(Quaternion(q[0], q[1], q[2], q[3]), at))
-	figure.reset_bone_poses()
-	return figure

@@ -18,6 +18,10 @@ use crate::report::{WarnOnce, describe, instability};
 use crate::simulation::{Member, Needs, Report, Surroundings};
 use crate::skin::Pace;
 
+/// What seldom changes is read once in this many ticks: which other actors it passes through, and
+/// while it sleeps, its skeleton.
+const SELDOM: u64 = 16;
+
 pub fn factory(node: InstanceId, world: &mut World) -> Box<dyn Member> {
     let mut ragdoll = Ragdoll::new(world);
     let setting = |name: &str| ProjectSettings::singleton().get_setting(name);
@@ -33,6 +37,11 @@ pub fn factory(node: InstanceId, world: &mut World) -> Box<dyn Member> {
         posing: None,
         layout: None,
         exceptions: Vec::new(),
+        passed: Passed::default(),
+        // So that a crowd does not do its seldom work in one tick.
+        ticks: node.to_i64() as u64 >> 24,
+        is_ghost_stale: false,
+        pose_updated: Rc::new("pose_updated".into()),
         recovered: false,
         interpolated: false,
         pace: Pace::default(),
@@ -52,6 +61,11 @@ pub struct RagdollMember {
     /// None while it is not simulated.
     layout: Option<Rc<Layout>>,
     exceptions: Vec<InstanceId>,
+    passed: Passed,
+    ticks: u64,
+    /// Whether the ghost was not read in this tick.
+    is_ghost_stale: bool,
+    pose_updated: Rc<StringName>,
     recovered: bool,
     /// Whether Godot draws the skeleton between ticks.
     interpolated: bool,
@@ -63,7 +77,52 @@ pub struct RagdollMember {
     instability: WarnOnce,
 }
 
+/// The actors that a ragdoll passes through, and what that was worked out from.
+#[derive(Default)]
+struct Passed {
+    actors: Vec<ActorId>,
+    exceptions: Vec<InstanceId>,
+    nodes: Vec<Option<InstanceId>>,
+}
+
 impl RagdollMember {
+    /// For a script that asks about the bones of a sleeper.
+    pub fn refresh_ghost(&mut self) {
+        if std::mem::take(&mut self.is_ghost_stale)
+            && let Some(pose) = self.posing.as_ref().and_then(Posing::read)
+        {
+            self.ragdoll.see(&pose);
+        }
+    }
+
+    fn read_settings(&mut self, node: &GhostRagdoll) {
+        let settings = &mut self.ragdoll.settings;
+        (settings.strength, settings.friction) = (node.strength, node.friction);
+        (settings.self_collision, settings.grabbable) = (node.self_collision, node.grabbable);
+        settings.stuck_distance = node.stuck_distance;
+        settings.collision_mask = node.collision_mask as u32;
+    }
+
+    fn update_passed(&mut self, world: &World, surroundings: &Surroundings) {
+        let nodes = || {
+            world
+                .actor_ids()
+                .map(|it| surroundings.node(Other::Bone(it, 0)))
+        };
+        let is_current = self.passed.exceptions == self.exceptions
+            && nodes().eq(self.passed.nodes.iter().copied());
+        if is_current && !self.ticks.is_multiple_of(SELDOM) {
+            return;
+        }
+        let all = world.actor_ids().zip(nodes());
+        let passed = all.filter(|(_, node)| node.is_some_and(|node| self.is_excepted(node)));
+        self.passed = Passed {
+            actors: passed.map(|(actor, _)| actor).collect(),
+            exceptions: self.exceptions.clone(),
+            nodes: nodes().collect(),
+        };
+    }
+
     pub fn model_of(&mut self, skeleton: &Gd<Skeleton3D>) -> &mut Model {
         self.model.take_if(|model| !model.is_current(skeleton));
         self.model.get_or_insert_with(|| Model::new(skeleton))
@@ -102,11 +161,6 @@ impl RagdollMember {
         let pose = posing
             .read()
             .ok_or("The transform of its ghost or skeleton has no size, or is not finite.")?;
-        let settings = &mut self.ragdoll.settings;
-        (settings.strength, settings.friction) = (node.strength, node.friction);
-        (settings.self_collision, settings.grabbable) = (node.self_collision, node.grabbable);
-        settings.stuck_distance = node.stuck_distance;
-        settings.collision_mask = node.collision_mask as u32;
         let is_sound = self.ragdoll.aim(world, &layout, &pose, dt);
         self.layout = Some(layout);
 
@@ -165,8 +219,7 @@ impl RagdollMember {
 /// the character: its own capsule, hit boxes, a sword.
 fn character_of(skeleton: &Gd<Skeleton3D>) -> InstanceId {
     let mut ancestors = std::iter::successors(skeleton.get_parent(), |node| node.get_parent());
-    let body =
-        ancestors.find(|node| node.is_class("CharacterBody3D") || node.is_class("RigidBody3D"));
+    let body = ancestors.find(warnings::can_be_root);
     body.map_or(skeleton.instance_id(), |body| body.instance_id())
 }
 
@@ -180,12 +233,20 @@ impl Member for RagdollMember {
             return Needs::default();
         };
         let node = this.bind();
-        self.layout = None;
-        match node.enabled.then(|| self.follow(&node, world, dt)) {
-            Some(Err(cause)) => self
-                .fault
-                .warn(|| format!("{}: {cause}", describe(&this.clone().upcast()))),
-            _ => self.fault.rearm(),
+        self.ticks = self.ticks.wrapping_add(1);
+        self.read_settings(&node);
+        self.is_ghost_stale = node.enabled
+            && self.ragdoll.is_out_cold()
+            && self.posing.is_some()
+            && !self.ticks.is_multiple_of(SELDOM);
+        if !self.is_ghost_stale {
+            self.layout = None;
+            match node.enabled.then(|| self.follow(&node, world, dt)) {
+                Some(Err(cause)) => self
+                    .fault
+                    .warn(|| format!("{}: {cause}", describe(&this.clone().upcast()))),
+                _ => self.fault.rearm(),
+            }
         }
         if self.layout.is_none() {
             self.stop(world);
@@ -210,21 +271,23 @@ impl Member for RagdollMember {
     }
 
     fn finish(&mut self, world: &mut World, surroundings: &Surroundings, dt: f32) -> Report {
-        let excepted = world.actor_ids().filter(|actor| {
-            surroundings
-                .node(Other::Bone(*actor, 0))
-                .is_some_and(|node| self.is_excepted(node))
-        });
-        let excepted: Vec<ActorId> = excepted.collect();
-        self.ragdoll
-            .finish(world, |actor| excepted.contains(&actor), dt);
-        if let (Some(posing), Some(layout)) = (&self.posing, &self.layout) {
+        let was_out_cold = self.ragdoll.is_out_cold();
+        self.update_passed(world, surroundings);
+        let passes = |actor| self.passed.actors.contains(&actor);
+        self.ragdoll.finish(world, passes, dt);
+        let is_unchanged = self.is_ghost_stale && was_out_cold && self.ragdoll.is_out_cold();
+        if let (Some(posing), Some(layout), false) = (&self.posing, &self.layout, is_unchanged) {
             let step = self.pace.advance(false);
+            let needs_posing = !self.ragdoll.is_on_ghost() || posing.has_separate_ghost();
             posing.show(Some(Solved {
                 layout: layout.clone(),
-                bodies: self.ragdoll.shown().to_vec(),
+                bodies: match needs_posing {
+                    true => self.ragdoll.shown().to_vec(),
+                    false => Vec::new(),
+                },
                 tick: step.number,
                 interpolated: self.interpolated || step.smoothing.is_some(),
+                is_still: was_out_cold && self.ragdoll.is_out_cold(),
             }));
         }
         self.draw_debug_view(world);
@@ -251,15 +314,16 @@ impl Member for RagdollMember {
             .collect();
         let (node, recovered, solved) = (self.node, self.recovered, self.layout.is_some());
         let holds = self.holds.update(self.ragdoll.actor(), world, surroundings);
+        let pose_updated = self.pose_updated.clone();
         Box::new(move || {
             contacts::emit(node, changes);
             holds::emit(node, holds);
             let present = || Gd::<GhostRagdoll>::try_from_instance_id(node).ok();
-            if let Some(node) = present().filter(|_| recovered) {
+            if let Some(node) = recovered.then(present).flatten() {
                 node.signals().recovered().emit();
             }
-            if let Some(node) = present().filter(|_| solved) {
-                node.signals().pose_updated().emit();
+            if let Some(mut node) = solved.then(present).flatten() {
+                node.emit_signal(&*pose_updated, &[]);
             }
         })
     }

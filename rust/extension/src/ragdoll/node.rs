@@ -336,7 +336,10 @@ impl GhostRagdoll {
             let to_world = crate::skin::world_transform(&skeleton).godot();
             convert::pose(to_world * skeleton.get_bone_global_pose(bone as i32))
         };
-        let solved = self.ask(|member| read(&member.ragdoll, bone as usize));
+        let solved = self.ask(|member| {
+            member.refresh_ghost();
+            read(&member.ragdoll, bone as usize)
+        });
         solved
             .flatten()
             .or_else(own)

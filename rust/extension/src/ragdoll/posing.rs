@@ -1,6 +1,6 @@
 //! Reads a ragdoll's ghost from skeletons, and poses its skeleton on each frame.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use glam::Affine3A;
@@ -59,10 +59,32 @@ fn global_poses(skeleton: &Gd<Skeleton3D>) -> Vec<Affine3A> {
 /// The result of one tick.
 pub struct Solved {
     pub layout: Rc<Layout>,
+    /// Empty if they are exactly in the skeleton's own pose.
     pub bodies: Vec<Shown>,
     pub tick: u64,
     /// Whether frames are drawn between ticks.
     pub interpolated: bool,
+    /// Whether the bodies are where they were a tick ago.
+    pub is_still: bool,
+}
+
+/// How a sleeper was last drawn. That holds while its skeleton, and the bones between its bodies,
+/// stay as they are.
+struct Drawing {
+    poses: Vec<(i32, Transform3D)>,
+    skeleton: Transform3D,
+    between: Vec<(i32, Transform3D)>,
+}
+
+impl Drawing {
+    fn is_current(&self, skeleton: &Gd<Skeleton3D>) -> bool {
+        let count = skeleton.get_bone_count();
+        let has_stayed =
+            |(bone, pose): &(i32, _)| *bone < count && skeleton.get_bone_pose(*bone) == *pose;
+        skeleton.get_global_transform() == self.skeleton
+            && self.poses.iter().all(|(bone, _)| *bone < count)
+            && self.between.iter().all(has_stayed)
+    }
 }
 
 /// What the tick and the modifiers share.
@@ -72,6 +94,9 @@ struct Link {
     /// With its version, and with its bone for each of the figure's.
     ghost: Option<(Tap, u64, Vec<Option<usize>>)>,
     solved: RefCell<Option<Solved>>,
+    drawing: RefCell<Option<Drawing>>,
+    /// Whether what was last drawn differs from the skeleton's own pose.
+    was_shown: Cell<bool>,
 }
 
 impl Link {
@@ -90,6 +115,42 @@ impl Link {
             .map(|bone| theirs.get((*bone)?).copied())
             .collect();
         GhostPose::copied(&self.figure, [to_world, ghost_to_world], &poses, &theirs)
+    }
+
+    fn draw(&self, skeleton: &mut Gd<Skeleton3D>) {
+        let solved = self.solved.borrow();
+        let Some(solved) = solved.as_ref().filter(|it| !it.bodies.is_empty()) else {
+            // Godot draws a skeleton anew, and says so, only if a pose was set.
+            let last = skeleton.get_bone_count() - 1;
+            if last >= 0 && (solved.is_some() | self.was_shown.take()) {
+                let position = skeleton.get_bone_pose_position(last);
+                skeleton.set_bone_pose_position(last, position);
+            }
+            return;
+        };
+        self.was_shown.set(true);
+        let keeps = solved.is_still && self.ghost.is_none();
+        let kept = self.drawing.take().filter(|it| it.is_current(skeleton));
+        let Some(drawing) = kept.or_else(|| {
+            let poses = self.local_poses()?.into_iter();
+            let between = keeps.then(|| solved.layout.bones_between(&self.figure));
+            let between = between.into_iter().flatten().map(|bone| bone as i32);
+            Some(Drawing {
+                poses: poses
+                    .map(|(bone, pose)| (bone as i32, pose.godot()))
+                    .collect(),
+                skeleton: skeleton.get_global_transform(),
+                between: between
+                    .map(|bone| (bone, skeleton.get_bone_pose(bone)))
+                    .collect(),
+            })
+        }) else {
+            return;
+        };
+        for (bone, pose) in &drawing.poses {
+            skeleton.set_bone_pose(*bone, *pose);
+        }
+        self.drawing.replace(keeps.then_some(drawing));
     }
 
     fn local_poses(&self) -> Option<Vec<(usize, Affine3A)>> {
@@ -144,6 +205,8 @@ impl Posing {
                 )
             }),
             solved: RefCell::default(),
+            drawing: RefCell::default(),
+            was_shown: Cell::default(),
         });
         let attach = |skeleton: &Gd<Skeleton3D>| {
             let mut modifier = TangibleRagdollModifier::new_alloc();
@@ -185,6 +248,11 @@ impl Posing {
     /// With `None` the skeleton shows its own pose.
     pub fn show(&self, solved: Option<Solved>) {
         self.link.solved.replace(solved);
+        self.link.drawing.take();
+    }
+
+    pub fn has_separate_ghost(&self) -> bool {
+        self.link.ghost.is_some()
     }
 }
 
@@ -219,9 +287,7 @@ impl ISkeletonModifier3D for TangibleRagdollModifier {
             false => Vec::new(),
         });
         if is_own {
-            for (bone, pose) in link.local_poses().unwrap_or_default() {
-                skeleton.set_bone_pose(bone as i32, pose.godot());
-            }
+            link.draw(&mut skeleton);
         }
     }
 }

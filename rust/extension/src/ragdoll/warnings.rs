@@ -1,5 +1,6 @@
 //! What the scene dock says about a ragdoll that is set up wrongly, and what to do.
 
+use godot::classes::{CharacterBody3D, RigidBody3D};
 use godot::prelude::*;
 
 use super::GhostRagdoll;
@@ -13,8 +14,10 @@ pub const NO_BODIES: &str = "No body can be made of the Skeleton. It needs bones
 pub const NO_MATCH: &str = "The Ghost has none of the Skeleton's main bones. They are matched by \
     name: rename them, or clear Ghost.";
 
-pub fn can_be_root(node: &Gd<Node3D>) -> bool {
-    node.is_class("RigidBody3D") || node.is_class("CharacterBody3D")
+pub fn can_be_root(node: &Gd<impl Inherits<Node>>) -> bool {
+    let node: Gd<Node> = node.clone().upcast();
+    (node.try_cast::<RigidBody3D>())
+        .map_or_else(|node| node.try_cast::<CharacterBody3D>().is_ok(), |_| true)
 }
 
 pub fn of(ragdoll: &GhostRagdoll) -> Vec<String> {

@@ -18,6 +18,8 @@ const MOVE_TOLERANCE: f32 = 0.03;
 /// share for this many ticks.
 const BRIEF_TOLERANCE: f32 = 1.0;
 const BRIEF_TICKS: usize = 4;
+/// The same for the fingers of a ragdoll, which has thirty parts of them.
+const TWIG_TOLERANCE: f32 = 10.0;
 /// It gets a new shape, which costs far more, once its size is off by this share of its radius.
 const SIZE_TOLERANCE: f32 = 0.25;
 
@@ -27,6 +29,7 @@ pub struct QueryProxies {
     bodies: Rc<[Rid]>,
     layer: u32,
     ticks: usize,
+    asleep_for: usize,
     /// Bodies whose own mask would make them collide with the proxies.
     spared: Vec<Rid>,
 }
@@ -48,6 +51,7 @@ impl QueryProxies {
             bodies: Rc::default(),
             layer: 0,
             ticks: 0,
+            asleep_for: 0,
             spared: Vec::new(),
         }
     }
@@ -83,13 +87,24 @@ impl QueryProxies {
         }
         self.ticks += 1;
         let server = &mut *server;
-        for (index, (proxy, capsule)) in self.proxies.iter_mut().zip(actor.capsules()).enumerate() {
-            let due = proxy.is_extremity || (self.ticks + index).is_multiple_of(BRIEF_TICKS);
-            proxy.follow(
-                capsule,
-                if due { MOVE_TOLERANCE } else { BRIEF_TOLERANCE },
-                server,
-            );
+        self.asleep_for = if actor.is_asleep() {
+            self.asleep_for + 1
+        } else {
+            0
+        };
+        let capsules = actor
+            .capsules()
+            .take_while(|_| self.asleep_for <= BRIEF_TICKS);
+        for (index, (proxy, capsule)) in self.proxies.iter_mut().zip(capsules).enumerate() {
+            let is_twig = actor.is_twig(capsule.2);
+            let is_urgent = proxy.is_extremity && !is_twig;
+            let tolerance = match is_urgent || (self.ticks + index).is_multiple_of(BRIEF_TICKS) {
+                true if is_twig => BRIEF_TOLERANCE,
+                true => MOVE_TOLERANCE,
+                false if is_twig => TWIG_TOLERANCE,
+                false => BRIEF_TOLERANCE,
+            };
+            proxy.follow(capsule, tolerance, server);
         }
 
         for gone in self.spared.extract_if(.., |body| !mirror.contains(*body)) {

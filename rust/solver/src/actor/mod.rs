@@ -109,6 +109,8 @@ pub struct Actor {
     pub(crate) ragdoll: Option<Articulation>,
     /// The proxies of the ragdolls' bones that it may take.
     pub(crate) bones_in_reach: Vec<BodyId>,
+    /// Whether it holds one of those, and that is limp.
+    pub(crate) holds_limp: bool,
 }
 
 impl Default for Actor {
@@ -155,6 +157,7 @@ impl Default for Actor {
             diverged: false,
             ragdoll: None,
             bones_in_reach: Vec::new(),
+            holds_limp: false,
         }
     }
 }

@@ -9,6 +9,11 @@ use super::self_collision::SelfCollision;
 use crate::actor::limit;
 use crate::{Actor, Other};
 
+/// The share of its torque that a wrist uses on a limp part.
+const LIMP_TORQUE: f32 = 0.2;
+/// Meters at life size.
+const TWIG: f32 = 0.015;
+
 /// What a ragdoll does in place of a solver step, if nothing disturbs it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Rest {
@@ -42,15 +47,42 @@ impl Actor {
         self.ragdoll.as_ref().is_some_and(|it| it.rest.is_some())
     }
 
+    /// Whether it has not moved at all since the step before.
+    pub fn is_asleep(&self) -> bool {
+        self.ragdoll
+            .as_ref()
+            .is_some_and(|it| it.rest == Some(Rest::Asleep))
+    }
+
+    /// Whether a capsule of this radius is a ragdoll's finger or toe, which queries need not find exactly.
+    pub fn is_twig(&self, radius: f32) -> bool {
+        self.ragdoll.is_some() && radius < TWIG * self.scale
+    }
+
     /// The meters by which two of its own colliders may overlap. None if they never meet.
     pub(crate) fn own_allowance(&self, a: usize, b: usize) -> Option<f32> {
         let bone = |collider: usize| Some(self.colliders.get(collider)?.capsule.bone);
         (self.ragdoll.as_ref()?.self_collision).allowance(bone(a)?, bone(b)?)
     }
 
+    /// A hand goes along with the turn of a limp part. Held stiffly, a head could only be lifted
+    /// together with the chest.
+    fn ease_wrist(&self, rapier: &mut PhysicsWorld) {
+        let wrist = self.bones.first().filter(|_| self.holds_limp);
+        let joint = wrist.and_then(|wrist| wrist.handles?.to_root);
+        if let Some(joint) = joint.and_then(|it| rapier.impulse_joints.get_mut(it, false)) {
+            let motors = &mut joint.data.motors[3..];
+            motors
+                .iter_mut()
+                .for_each(|motor| motor.max_force *= LIMP_TORQUE);
+        }
+    }
+
     /// Adds a ragdoll's weight and its stops to what [`Self::drive`] has given Rapier.
     pub(crate) fn articulate(&self, rapier: &mut PhysicsWorld) {
-        let Some(ragdoll) = &self.ragdoll else { return };
+        let Some(ragdoll) = &self.ragdoll else {
+            return self.ease_wrist(rapier);
+        };
         for ((bone, gravity), stops) in self.bones.iter().zip(&ragdoll.gravity).zip(&ragdoll.stops)
         {
             let Some(handles) = bone.handles else {

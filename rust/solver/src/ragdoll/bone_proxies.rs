@@ -149,7 +149,17 @@ impl World {
         for id in stale.collect::<Vec<_>>() {
             self.forget(id);
         }
+        let is_limp = |(actor, bone): (ActorId, BoneId)| {
+            let ragdoll = self.actors.get(&actor)?.ragdoll.as_ref()?;
+            Some(*ragdoll.gravity.get(bone)? != Vec3::ZERO)
+        };
+        let holding = self
+            .actors
+            .iter()
+            .filter(|(_, hand)| hand.held().and_then(BodyId::bone).and_then(is_limp) == Some(true));
+        let holding: Vec<_> = holding.map(|(id, _)| *id).collect();
         for (id, hand) in &mut self.actors {
+            hand.holds_limp = holding.contains(id);
             let own = wanted.iter().filter(|(hand, _)| hand == id);
             hand.bones_in_reach.clear();
             hand.bones_in_reach.extend(own.map(|(_, bone)| *bone));

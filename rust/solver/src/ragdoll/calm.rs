@@ -9,6 +9,10 @@ use crate::actor::Bone;
 /// A limp body sleeps once no part has moved by this many meters at life size, for this many seconds.
 const STILL: f32 = 0.004;
 const STILL_TIME: f32 = 0.4;
+/// Seconds after it was last stirred. From the first to the second, it comes to count as still with
+/// up to this many times as much motion, so that a rocking limb does not keep it awake.
+const DROWSY: [f32; 2] = [2.0, 5.0];
+const MOST_LEEWAY: f32 = 5.0;
 /// A living one is posed once no part has been this many meters off its target, for this many seconds.
 const ON_TARGET: f32 = 0.04;
 const ON_TARGET_TIME: f32 = 0.2;
@@ -17,6 +21,8 @@ const ON_TARGET_TIME: f32 = 0.2;
 pub(super) struct Calm {
     /// Where each body was when the stillness began.
     anchors: Vec<Pose>,
+    /// Seconds.
+    unstirred_for: f32,
     still_for: f32,
     on_target_for: f32,
 }
@@ -41,12 +47,13 @@ impl Calm {
 
     /// Keeps it from sleeping for a while.
     pub fn stir(&mut self) {
-        self.still_for = 0.0;
+        (self.still_for, self.unstirred_for) = (0.0, 0.0);
     }
 
     /// Keeps it from any rest for a while.
     pub fn disturb(&mut self) {
-        (self.still_for, self.on_target_for) = (0.0, 0.0);
+        self.stir();
+        self.on_target_for = 0.0;
     }
 
     pub fn allows(&self, rest: Rest) -> bool {
@@ -63,8 +70,11 @@ impl Calm {
         } else {
             0.0
         };
-        let has_stayed =
-            |(bone, anchor): (&Bone, _)| bone.distance_from(anchor) < STILL * actor.scale;
+        self.unstirred_for += dt;
+        let drowsiness =
+            ((self.unstirred_for - DROWSY[0]) / (DROWSY[1] - DROWSY[0])).clamp(0.0, 1.0);
+        let still = STILL * actor.scale * (1.0 + (MOST_LEEWAY - 1.0) * drowsiness);
+        let has_stayed = |(bone, anchor): (&Bone, _)| bone.distance_from(anchor) < still;
         if self.anchors.len() == actor.bones.len()
             && actor.bones.iter().zip(&self.anchors).all(has_stayed)
         {

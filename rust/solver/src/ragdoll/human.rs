@@ -17,7 +17,7 @@ type Degrees = [Limit; 3];
 
 /// Of all joints of the back together, and of all of the neck.
 const BACK: Degrees = [[-25.0, 70.0], [-35.0, 35.0], [-30.0, 30.0]];
-const NECK: Degrees = [[-45.0, 45.0], [-60.0, 60.0], [-35.0, 35.0]];
+const NECK: Degrees = [[-45.0, 55.0], [-60.0, 60.0], [-35.0, 35.0]];
 const COLLARBONE: Degrees = [[-12.0, 12.0], [-5.0, 5.0], [-12.0, 12.0]];
 /// From an arm that is held out to the side. Its outwards is up.
 const SHOULDER: Degrees = [[-40.0, 110.0], [-65.0, 65.0], [-110.0, 60.0]];
@@ -34,6 +34,8 @@ const SHORTEST_LIMB: f32 = 0.12;
 const ASYMMETRY: f32 = 0.04;
 /// The cosine of the widest angle between the legs and the spine. On four legs it is a right angle.
 const UPRIGHT: f32 = 0.8;
+/// The cosine of the widest angle between the spine and the axis that the figure stands along.
+const PLUMB: f32 = 0.95;
 /// The sine of the least bend at rest that shows which way an elbow turns.
 const PLAINLY_BENT: f32 = 0.25;
 
@@ -172,7 +174,13 @@ impl<'a> Human<'a> {
             -worth(legs) - worth(arms)
         })?;
 
-        let up = (middle(arms) - middle(legs)).normalize();
+        // Shoulders lie a little behind the hips, but a figure is modelled along an axis.
+        let spine = (middle(arms) - middle(legs)).normalize();
+        let axis = Vec3::AXES[spine.abs().max_position()];
+        let up = match spine.dot(axis) {
+            along if along.abs() > PLUMB => axis * along.signum(),
+            _ => spine,
+        };
         let normal = across(legs).cross(up).try_normalize()?;
         let foot = |leg: &Limb| leg.points[leg.points.len() - 1] - leg.points[leg.hinge + 1];
         let toes = (foot(legs[0]) + foot(legs[1])).dot(normal);

@@ -128,6 +128,17 @@ impl Layout {
         self.bodies.iter().map(|body| body.bone)
     }
 
+    /// The bones that are no bodies, and that a body hangs on in the skeleton.
+    pub fn bones_between(&self, figure: &Figure) -> Vec<usize> {
+        let parent = |bone: &usize| figure.bones[*bone].parent;
+        let is_no_body = |bone: &usize| self.simulated_bones().all(|body| body != *bone);
+        let above = self.simulated_bones().flat_map(|body| {
+            let ancestors = std::iter::successors(parent(&body), parent);
+            ancestors.take(figure.bones.len()).take_while(is_no_body)
+        });
+        above.collect()
+    }
+
     /// Of the thickest capsule on the body that carries the bone. Zero if there is none.
     pub fn radius(&self, bone: usize) -> f32 {
         let owner = self.owners.get(bone).copied().flatten();

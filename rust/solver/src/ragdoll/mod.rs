@@ -179,23 +179,37 @@ impl Ragdoll {
         if std::mem::replace(&mut self.last_settings, self.settings) != self.settings {
             self.wake();
         }
-        let mut is_sound = true;
-        for (index, (wanted, bone)) in self.wanted.iter_mut().zip(&ghost.bones).enumerate() {
-            match figure::rigid(bone) {
-                Some(pose) => *wanted = pose,
-                None => is_sound &= layout.simulated_bones().all(|body| body != index),
-            }
-        }
-        self.frame = ghost.frame;
+        let is_sound = self.see(ghost);
         if !self.is_out_cold() {
             self.follow(world, layout, dt);
         }
         is_sound
     }
 
-    /// Whether it sleeps, and nothing that its ghost does can wake it.
+    /// Notes the ghost's pose, without following it. Returns whether each body has a sound one.
+    pub fn see(&mut self, ghost: &GhostPose) -> bool {
+        let is_body = |bone| {
+            self.built
+                .iter()
+                .any(|(it, _)| it.simulated_bones().any(|body| body == bone))
+        };
+        let mut is_sound = true;
+        for (index, (wanted, bone)) in self.wanted.iter_mut().zip(&ghost.bones).enumerate() {
+            match figure::rigid(bone) {
+                Some(pose) => *wanted = pose,
+                None => is_sound &= !is_body(index),
+            }
+        }
+        self.frame = ghost.frame;
+        is_sound
+    }
+
+    /// Whether it sleeps, and nothing that its ghost does can wake it. It need not be aimed then.
     pub fn is_out_cold(&self) -> bool {
-        self.rest == Some(Rest::Asleep) && self.frozen.is_some() && self.relocation.is_none()
+        self.rest == Some(Rest::Asleep)
+            && self.frozen.is_some()
+            && self.relocation.is_none()
+            && self.settings == self.last_settings
     }
 
     /// Whether it is exactly in its ghost's pose.

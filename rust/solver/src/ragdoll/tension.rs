@@ -27,6 +27,9 @@ impl Ragdoll {
         {
             self.calm.disturb();
         }
+        if self.is_out_cold() && self.calm.allows(Rest::Asleep) {
+            return None;
+        }
         let (settings, up, may_rest) = (self.settings, self.up(), self.wish(actor, dt));
         let mut ragdoll = actor.ragdoll.take()?;
         (ragdoll.may_rest, ragdoll.grabbable) = (may_rest, settings.grabbable);
