@@ -3,6 +3,9 @@ extends Node3D
 
 const Tour := preload("tour/tour.gd")
 
+## The top row of the keyboard, which goes to the stations in turn.
+const STATION_KEYS := "1234567890-="
+
 @onready var player: TangiblePlayer = $Player
 @onready var stations: Node3D = $Stations
 @onready var _keys: Label = $Overlay/Keys
@@ -21,7 +24,7 @@ func _ready() -> void:
 
 
 func _unhandled_key_input(event: InputEvent) -> void:
-	var index := (event as InputEventKey).physical_keycode - KEY_1
+	var index := STATION_KEYS.to_ascii_buffer().find((event as InputEventKey).physical_keycode)
 	if event.is_pressed() and index >= 0 and index < stations.get_child_count():
 		(stations.get_child(index) as DemoStation).welcome()
 
@@ -29,7 +32,7 @@ func _unhandled_key_input(event: InputEvent) -> void:
 func _start_on_the_desktop() -> void:
 	var keys: PackedStringArray = []
 	for station in stations.get_children():
-		keys.append("%d: %s" % [station.get_index() + 1, station.name.capitalize()])
+		keys.append("%s: %s" % [STATION_KEYS[station.get_index()], station.name.capitalize()])
 	_keys.text = "     ".join(keys)
 	_keys.show()
 	(stations.get_child(0) as DemoStation).welcome()

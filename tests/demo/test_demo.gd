@@ -39,7 +39,7 @@ func test_a_number_key_goes_to_each_station_and_disturbs_nothing():
 	var places := bodies.map(func(body): return body.global_position)
 	for station in demo.stations.get_children():
 		assert_string_contains(demo.get_node("Overlay/Keys").text, station.name.capitalize())
-		press(KEY_1 + station.get_index())
+		press("1234567890-=".unicode_at(station.get_index()))
 		await wait_seconds(0.4)
 		var eyes: Vector3 = station.to_local(demo.player.camera.global_position)
 		assert_almost_eq(eyes, Vector3(0, 1.6, station.distance), Vector3.ONE * 0.01, station.name)

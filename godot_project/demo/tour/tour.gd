@@ -14,6 +14,7 @@ const VISITS: Dictionary[StringName, GDScript] = {
 	&"Manipulation": preload("visit_manipulation.gd"),
 	&"Settings": preload("visit_settings.gd"),
 	&"Ledge": preload("visit_ledge.gd"),
+	&"Mirror": preload("visit_mirror.gd"),
 }
 
 var _stations: Node

@@ -18,6 +18,14 @@ func run() -> bool:
 	await right.shift(0.4, Vector3.BACK * 0.3)
 	await wait(1.0)
 	expect("The arm returns", _error("LeftHand"), 0.0, 0.02)
+
+	await right.reach(0.5, palm, arm + Vector3(0.0, 0.08, 0.06), PALM_FORWARD)
+	await right.close(0.3, FIST)
+	await right.shift(0.6, Vector3(0.0, 0.1, 0.25))
+	confirm("A hand holds the arm", right.physical.get_held_body() is GhostRagdoll)
+	expect("The arm comes along", _error("LeftHand"), 0.15, 0.6)
+	await right.close(0.2, OPEN)
+	await right.shift(0.3, Vector3.BACK * 0.2)
 	return true
 
 
