@@ -65,6 +65,7 @@ pub struct Ray {
     pub target: Option<InstanceId>,
     /// Whether `object` is pressed.
     pub pressed: bool,
+    pub is_on_panel: bool,
 }
 
 /// The origin and side that make one of the player's hands.
@@ -92,4 +93,14 @@ pub fn withdraw(node: InstanceId) {
 /// Lends all entries, oldest first. `read` must not run user code.
 pub fn with_all<R>(read: impl FnOnce(&[HandState]) -> R) -> R {
     PRESENT.with_borrow(|present| read(present))
+}
+
+/// Whether a ray of this hand is on a panel.
+pub fn points_at_panel(hand: HandKey) -> bool {
+    with_all(|all| {
+        let mut own = all
+            .iter()
+            .filter(|entry| (entry.origin, entry.side) == hand);
+        own.any(|entry| matches!(&entry.role, Role::Ray(ray) if ray.is_on_panel))
+    })
 }

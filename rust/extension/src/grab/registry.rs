@@ -160,6 +160,11 @@ pub fn is_full(hand: InstanceId) -> bool {
     grab_of(Grabber::Physical(hand)).is_some_and(|grab| grab.state.held().is_some())
 }
 
+/// What a `PhysicsHandSkeleton` holds. It may have been freed.
+pub fn held_by(hand: InstanceId) -> Option<InstanceId> {
+    grab_of(Grabber::Physical(hand))?.state.held()
+}
+
 /// Whether a hand holds a manipulator's target from near, or is within reach of one.
 pub fn is_at_manipulator(hand: HandKey) -> bool {
     grab_of(Grabber::Manipulating(hand)).is_some_and(|grab| grab.reach == Reach::Near)

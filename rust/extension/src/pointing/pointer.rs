@@ -3,7 +3,7 @@
 use godot::classes::{CharacterBody3D, CollisionObject3D, World3D};
 use godot::prelude::*;
 use tangible_hand::Joint;
-use tangible_interaction::pointing::{Focus, Hit, Selection, Touch};
+use tangible_interaction::pointing::{Focus, Hit, Mode, Selection, Touch};
 
 use super::casts::Queries;
 use super::panel::PanelFace;
@@ -127,9 +127,12 @@ impl Pointer {
             reading,
             panels: &self.panels,
             picking: &self.picking,
-            casts: self
-                .queries
-                .begin(state, query_proxies.chain(player_body(player))),
+            casts: self.queries.begin(
+                state,
+                query_proxies
+                    .chain(player_body(player))
+                    .chain(tool_body(player)),
+            ),
         };
 
         self.status.landing = None;
@@ -204,6 +207,7 @@ impl Pointer {
                 pivot: self.status.aim.pivot,
                 object: object.map(|hit| (hit.target.id, hit.position)),
                 target: hit.map(|hit| hit.target.id),
+                is_on_panel: hit.is_some_and(|hit| hit.mode == Mode::UiRay),
                 pressed: object.is_some() && self.focus.is_pressed(),
             }),
         });
@@ -222,4 +226,9 @@ fn player_body(player: &Player) -> Option<Rid> {
         .map(Gd::upcast)
     };
     body.or_else(character).map(|body| body.get_rid())
+}
+
+fn tool_body(player: &Player) -> Option<Rid> {
+    let tool = Gd::<CollisionObject3D>::try_from_instance_id(player.tool?);
+    tool.ok().map(|tool| tool.get_rid())
 }

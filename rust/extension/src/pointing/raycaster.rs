@@ -17,7 +17,7 @@ use super::visuals::Look;
 use crate::convert::ToEngine;
 use crate::hand::{NodeRef, PhysicsHandSkeleton};
 use crate::tracking::find_origin;
-use crate::validate::{Checked, store};
+use crate::validate::{Checked, choice, store};
 
 /// The properties, as one tick reads them.
 pub struct Settings {
@@ -35,6 +35,7 @@ pub struct Settings {
     pub touch_radius: f32,
     pub focus_distance: f32,
     pub ui_mask: u32,
+    pub points_while_holding: bool,
     pub drag: DragSettings,
     pub object_mask: u32,
     pub object_reach: f32,
@@ -73,6 +74,12 @@ pub struct HandRaycaster {
     #[export]
     #[var(set, hint = ENUM, hint_string = "Left,Right,None")]
     side: i64,
+    /// When a hand that holds something still points at panels: one of the `HOLDING_RAY_` constants.
+    /// The trigger or the index then clicks, and does not use what is held.
+    #[export]
+    #[var(set, hint = ENUM, hint_string = "Never,In Pause,Always")]
+    #[init(val = Self::HOLDING_RAY_IN_PAUSE)]
+    ray_while_holding: i64,
 
     /// The name of the [XRHandTracker] to follow. Empty means the standard one of that side. While
     /// it tracks nothing, that side's controller stands in.
@@ -382,6 +389,25 @@ impl HandRaycaster {
         points.map(|point| point.godot()).collect()
     }
 
+    /// A hand that holds something has no ray.
+    #[constant]
+    const HOLDING_RAY_NEVER: i64 = 0;
+    /// It has one for panels while the tree is paused, if this node goes on processing then.
+    #[constant]
+    const HOLDING_RAY_IN_PAUSE: i64 = 1;
+    /// It has one for panels at any time.
+    #[constant]
+    const HOLDING_RAY_ALWAYS: i64 = 2;
+
+    #[func]
+    fn set_ray_while_holding(&mut self, value: i64) {
+        store(
+            &mut self.ray_while_holding,
+            choice(3)(value),
+            "HandRaycaster.ray_while_holding",
+        );
+    }
+
     #[func]
     fn set_side(&mut self, value: i64) {
         if (Self::HAND_LEFT..=Self::HAND_NONE).contains(&value) {
@@ -442,6 +468,12 @@ impl HandRaycaster {
             touch_radius: self.touch_collider_radius.get(),
             focus_distance: self.focus_distance.get(),
             ui_mask: self.ui_raycaster_mask as u32,
+            points_while_holding: match self.ray_while_holding {
+                Self::HOLDING_RAY_IN_PAUSE => {
+                    self.base().is_inside_tree() && self.base().get_tree().is_paused()
+                }
+                other => other == Self::HOLDING_RAY_ALWAYS,
+            },
             drag: DragSettings {
                 threshold_min: self.drag_threshold_min.get(),
                 threshold_coefficient: self.drag_threshold_coefficient.get(),

@@ -25,6 +25,8 @@ pub struct Player {
     pub query_proxies: Option<Rc<[Rid]>>,
     /// The hand touches or holds something, so a pinch is meant for that.
     pub busy: bool,
+    /// What it holds, if it may point at panels all the same.
+    pub tool: Option<InstanceId>,
     /// The physics hand's index tip and its radius.
     solved_tip: Option<(Vec3, f32)>,
 }
@@ -41,6 +43,7 @@ impl Player {
             physics_hand: settings.hand,
             query_proxies: None,
             busy: registry::is_at_manipulator(key),
+            tool: None,
             solved_tip: None,
         };
         hand_state::with_all(|all| {
@@ -60,6 +63,7 @@ impl Player {
             player.physics_root = player.physics_root.take().or_else(root);
             player.query_proxies = Some(hand.query_proxies.clone());
             player.busy |= hand.touching || registry::is_full(id);
+            player.tool = registry::held_by(id).filter(|_| settings.points_while_holding);
             player.solved_tip = hand.solved.as_ref().map(tip);
         });
         player
@@ -132,6 +136,8 @@ impl Reader {
         self.intent.update(&sample.reading(), delta);
         let eyes = play_head.map(|head| head.translation);
         let selection = self.selector.update(&self.intent, &sample.pose, eyes);
+        let is_full = player.tool.is_some() && sample.controller.is_none();
+        let selection = (self.selector).or_index(selection, is_full.then_some(&sample.pose), delta);
         let squeeze = sample.controller.map_or_else(
             || pinch_strength(&sample.pose, 1.0),
             |buttons| buttons.trigger,

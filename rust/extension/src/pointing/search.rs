@@ -60,6 +60,7 @@ impl Search<'_> {
         let mut modes = self.settings.priorities.in_order();
         modes.find_map(|mode| match mode {
             Mode::UiTouch => self.touch(current == mode),
+            Mode::UiRay if self.player.tool.is_some() => self.panel(),
             _ if self.player.busy => None,
             Mode::UiRay => self.panel(),
             Mode::Object => self.object(),

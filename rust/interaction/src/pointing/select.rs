@@ -1,8 +1,10 @@
 //! One select button, made from a pinch or from a controller's trigger.
 
 use glam::Vec3;
-use tangible_hand::gesture::Intent;
+use tangible_hand::gesture::{Amounts, Intent};
 use tangible_hand::{HandPose, Joint};
+
+use crate::grab::Trigger;
 
 /// The cosine of the widest angle at which the palm counts as facing the head: about 50 degrees.
 const FACING: f32 = 0.65;
@@ -23,6 +25,7 @@ pub struct Selector {
     closed: bool,
     /// A hand that comes into view already closed has not chosen anything.
     seen_open: bool,
+    index: Trigger,
 }
 
 impl Selector {
@@ -38,6 +41,28 @@ impl Selector {
             (false, true) if self.seen_open && !is_system_pinch() => Selection::Began,
             _ if changing => Selection::Loosening,
             _ => Selection::Held,
+        }
+    }
+
+    /// A bare hand that is closed on a tool cannot pinch, so its index selects, as it fires a gun.
+    /// `pinch` is what [`Self::update`] returned in this tick.
+    pub fn or_index(
+        &mut self,
+        pinch: Selection,
+        full_hand: Option<&HandPose>,
+        dt: f32,
+    ) -> Selection {
+        let Some(hand) = full_hand else {
+            self.index = Trigger::default();
+            return pinch;
+        };
+        let was_pulled = self.index.is_pulled();
+        self.index
+            .update(Amounts::of(hand, None).trigger, false, dt);
+        match (was_pulled, self.index.is_pulled()) {
+            (false, true) => Selection::Began,
+            (true, true) => Selection::Held,
+            (_, false) => pinch,
         }
     }
 }

@@ -88,7 +88,7 @@ impl PhysicsHand {
     }
 
     /// The finger that worked the body says nothing about the button that takes its place.
-    pub(super) fn disarm(&mut self) {
+    pub fn disarm(&mut self) {
         self.grabber.working.trigger = Trigger::default();
     }
 

@@ -1,5 +1,6 @@
 //! `HandPanel3D`: controls on a rectangle in the world.
 
+mod keyboard;
 mod mouse;
 mod node;
 mod parts;

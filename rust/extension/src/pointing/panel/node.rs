@@ -9,6 +9,7 @@ use godot::classes::{
 use godot::prelude::*;
 use tangible_interaction::pointing::Surface;
 
+use super::keyboard::{self, Keyboard};
 use super::parts::Parts;
 use super::redraw::Redraw;
 use super::{PANEL_LAYER, PanelFace, set_shown};
@@ -22,7 +23,7 @@ const MAX_RESOLUTION: i32 = 8192;
 ///
 /// Set its [member scene]. Every [HandRaycaster] then sends those controls real mouse events, so
 /// they need no changes. Dragging scrolls lists, as on a touch screen, and a focused text field
-/// gets the keyboard.
+/// brings up a keyboard.
 ///
 /// The panel faces +Z and is on layer 23. Hidden, it takes no input and stops nothing. It stops a
 /// [PhysicsHandSkeleton] only if that hand's mask includes its layer. As a child of a hand it is a
@@ -42,6 +43,10 @@ pub struct HandPanel3D {
     #[export]
     #[var(set, hint = NONE, hint_string = "suffix:px")]
     resolution: Vector2i,
+    /// Whether a keyboard appears below the panel while a [LineEdit] or [TextEdit] on it is being
+    /// edited. A field whose `virtual_keyboard_enabled` is off gets none.
+    #[export]
+    show_keyboard: bool,
 
     /// Whether the world shows through where the controls draw nothing.
     #[export_group(name = "Rendering")]
@@ -58,6 +63,7 @@ pub struct HandPanel3D {
     /// The root of `scene`. None until it is first needed.
     instance: Option<InstanceId>,
     redraw: Redraw,
+    keyboard: Keyboard,
     /// An input event is inside the viewport, which must outlive it.
     dispatching: bool,
     base: Base<StaticBody3D>,
@@ -82,6 +88,13 @@ impl HandPanel3D {
             self.reentrant(|| viewport.add_child(&instance));
         }
         Gd::try_from_instance_id(self.instance?).ok()
+    }
+
+    /// The panel that shows the keyboard, or `null` while there is none. It is placed anew each time
+    /// that it appears, and scripts may move it from there.
+    #[func]
+    fn get_keyboard(&self) -> Option<Gd<HandPanel3D>> {
+        self.keyboard.shown()
     }
 
     #[func]
@@ -197,6 +210,19 @@ impl HandPanel3D {
         self.redraw.set_shown(&mut parts.viewport, shown);
     }
 
+    fn review_keyboard(&mut self, viewport: &Viewport) {
+        let is_allowed = self.show_keyboard && !Engine::singleton().is_editor_hint();
+        let (id, size) = (self.base().instance_id(), self.size);
+        match self.keyboard.review(id, is_allowed.then_some(viewport)) {
+            Some((node, true)) => {
+                let panel = self.to_gd();
+                self.reentrant(|| keyboard::show(node, panel, size));
+            }
+            Some((mut node, false)) => self.reentrant(|| node.hide()),
+            None => {}
+        }
+    }
+
     /// A handler has freed the panel while its viewport still dispatches the event.
     fn rescue_viewport(&mut self) {
         if let Some(parts) = self.parts.take().filter(Parts::are_valid) {
@@ -228,6 +254,8 @@ impl IStaticBody3D for HandPanel3D {
             parts: None,
             instance: None,
             redraw: Redraw::default(),
+            show_keyboard: true,
+            keyboard: Keyboard::default(),
             dispatching: false,
             base,
         }
@@ -248,6 +276,7 @@ impl IStaticBody3D for HandPanel3D {
                 let always = self.render_continuously || Engine::singleton().is_editor_hint();
                 let mut viewport = self.get_sub_viewport();
                 self.redraw.poll(&mut viewport, always);
+                self.review_keyboard(&viewport);
             }
             Node3DNotification::PREDELETE if self.dispatching => self.rescue_viewport(),
             _ => {}
@@ -258,9 +287,7 @@ impl IStaticBody3D for HandPanel3D {
     #[func(gd_self)]
     fn unhandled_key_input(mut this: Gd<Self>, event: Gd<InputEvent>) {
         let viewport = this.bind_mut().get_sub_viewport();
-        let dialogs = viewport.get_embedded_subwindows();
-        let typing =
-            takes_text(&viewport) || dialogs.iter_shared().any(|dialog| takes_text(&dialog));
+        let typing = keyboard::focused(&viewport).any(takes_text);
         let outer = this
             .get_viewport()
             .filter(|_| typing && this.is_visible_in_tree());
@@ -297,8 +324,6 @@ impl IStaticBody3D for HandPanel3D {
     }
 }
 
-fn takes_text(viewport: &Viewport) -> bool {
-    viewport.gui_get_focus_owner().is_some_and(|focus| {
-        focus.clone().try_cast::<LineEdit>().is_ok() || focus.try_cast::<TextEdit>().is_ok()
-    })
+fn takes_text(control: Gd<Control>) -> bool {
+    control.clone().try_cast::<LineEdit>().is_ok() || control.try_cast::<TextEdit>().is_ok()
 }

@@ -189,6 +189,10 @@ impl Member for Hand {
             if registry::is_at_manipulator(key) {
                 self.hand.settings.grab_reach = 0.0;
             }
+            // The trigger is meant for the menu.
+            if self.hand.held().is_some() && hand_state::points_at_panel(key) {
+                self.hand.disarm();
+            }
             let carried = registry::carried(key);
             self.hand.occupied = carried.is_some();
             needs.exceptions.extend(carried);
