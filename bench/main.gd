@@ -14,6 +14,7 @@ const CASES: Array[GDScript] = [
 	preload("cases/twenty_hands.gd"),
 	preload("cases/ragdolls.gd"),
 	preload("cases/manipulators.gd"),
+	preload("cases/mechanisms.gd"),
 	preload("cases/sway.gd"),
 ]
 

@@ -24,7 +24,7 @@ func _ready() -> void:
 
 
 func _unhandled_key_input(event: InputEvent) -> void:
-	var index := STATION_KEYS.to_ascii_buffer().find((event as InputEventKey).physical_keycode)
+	var index := Array(STATION_KEYS.to_ascii_buffer()).find(event.get(&"physical_keycode"))
 	if event.is_pressed() and index >= 0 and index < stations.get_child_count():
 		(stations.get_child(index) as DemoStation).welcome()
 

@@ -67,8 +67,12 @@ func take(bar: Transform3D, thickness := 0.028) -> void:
 	var aim := way.aim(Vector3.ZERO, thickness)
 	if way.is_controller() and way.side == TangibleTestHand.HAND_LEFT:
 		aim.basis = aim.basis.rotated(Vector3.BACK, PI)
-	var goal := bar * _rig.misaimed(aim, Vector3.ZERO)
-	var above := goal.translated(bar.basis.y * 0.1)
+	await close_at(bar * _rig.misaimed(aim, Vector3.ZERO), bar.basis.y * 0.1)
+
+
+## Comes open from an offset, and closes.
+func close_at(goal: Transform3D, from: Vector3) -> void:
+	var above := goal.translated(from)
 	if is_shown:
 		await go(0.25, above, 0.0)
 	else:

@@ -136,6 +136,39 @@ func test_a_button_gives_way_only_to_its_force(force = use_parameters([40.0, 80.
 	assert_eq(button.button_pressed, force < 60.0)
 
 
+func test_a_weight_holds_a_plate_down_only_if_it_is_heavy_enough(
+	mass = use_parameters([1.5, 2.5, 50.0])
+):
+	var plate = shape_on(HandButton3D.new(), Shapes.box(Vector3(0.4, 0.4, 0.04)))
+	place(plate, Transform3D(FACING_UP, Vector3.UP * 0.01), null, {press_force = 20.0})
+	var crate = shape_on(RigidBody3D.new(), Shapes.box(Vector3.ONE * 0.2))
+	place(crate, Vector3.UP * 0.13, null, {mass = mass})
+	await wait(2.5)
+	assert_eq(plate.button_pressed, mass * 9.8 > 20.0)
+	crate.free()
+	await wait(0.3)
+	expect_presses(int(mass * 9.8 > 20.0))
+
+
+func test_a_thrown_ball_presses_a_button_and_an_impulse_swings_a_door():
+	add_button(SPOT)
+	var door := HandHinge3D.new()
+	shape_on(door, Shapes.box(Vector3(0.8, 0.04, 1.0)), Basis.IDENTITY, Vector3.RIGHT * 0.4)
+	place(
+		door, Transform3D(FACING_UP, Vector3(2.0, 1.0, 0.0)), null, {mass = 6.0, resistance = 5.0}
+	)
+	await wait(0.1)
+	var ball = shape_on(RigidBody3D.new(), Shapes.sphere(0.03))
+	var throw := {mass = 0.06, linear_velocity = Vector3(1.0, -2.0, 0.0)}
+	place(ball, SPOT + Vector3(-0.03, 0.1, 0.0), null, throw)
+	door.apply_impulse(Vector3.FORWARD * 3.0, Vector3.RIGHT * 0.8)
+	await wait(1.0)
+	expect_presses(1)
+	# (J r)² / 2 I, with I = m r² / 3, is spent against 5 N at r.
+	assert_almost_eq(door.angle, pow(3.0 * 0.8, 2.0) / (2.0 * 1.28) / 4.0, 0.04)
+	assert_eq(door.position, Vector3(2.0, 1.0, 0.0))
+
+
 func test_a_slider_follows_the_hand_to_its_stops(kind = use_parameters(KINDS)):
 	renew_rig(4, kind)
 	var slider := add_slider()

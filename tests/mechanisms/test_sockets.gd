@@ -1,6 +1,8 @@
 extends "mechanism_case.gd"
 ## Holsters, magazine wells and locks, worked by hands that tremble and aim badly.
 
+const Tools := preload("res://bench/grasps/tools.gd")
+
 const ASIDE := Vector3(0.3, 0.0, 0.0)
 ## A socket whose rail runs along -X, so that a bar which lies along X is on it.
 const SIDEWAYS := Basis(Vector3.FORWARD, Vector3.UP, Vector3.RIGHT)
@@ -63,6 +65,47 @@ func test_a_body_that_is_let_go_inside_is_held_until_it_is_drawn(kind = use_para
 	await right.let_go()
 	await wait(0.3)
 	assert_lt(bar.position.y, 0.5, "it falls")
+
+
+func test_a_player_draws_it_nearly_every_time(kind = use_parameters(KINDS)):
+	var count := tries(10)
+	var misses := 0
+	for attempt in count:
+		renew_rig(attempt, kind)
+		var gun := add_bar(SPOT, 1.0, 0.12)
+		shape_on(
+			gun, Shapes.box(Vector3(0.035, 0.03, 0.2)), Basis.IDENTITY, Vector3(-0.08, 0, -0.06)
+		)
+		var at_hip := Transform3D(Basis(Vector3.BACK, PI / 2.0 * (attempt % 2)), SPOT)
+		var holster := add_socket(at_hip, right.hand.get_parent(), {initial_body = gun})
+		await right.take(at_hip)
+		await right.shift(0.2, Vector3.UP * 0.25)
+		misses += int(right.hand.get_held_body() != gun or distance(gun, holster) < 0.2)
+	expect_at_most("%d draws by %s, percent missed" % [count, kind], 100.0 * misses / count, 2.0)
+
+
+func test_a_pistol_is_drawn_by_its_grip_and_keeps_its_magazine(kind = use_parameters(KINDS)):
+	var count := tries(10)
+	var misses := 0
+	for attempt in count:
+		renew_rig(attempt, kind)
+		var limb := left if attempt % 2 else right
+		var gun: RigidBody3D = place(Tools.pistol(), SPOT)
+		var grip: HandGrip3D = Tools.grips_of(gun)[0]
+		var magazine = shape_on(RigidBody3D.new(), Shapes.box(Vector3(0.022, 0.032, 0.12)))
+		place(magazine, SPOT, null, {mass = 0.2})
+		var well := add_socket(grip.transform, gun, {guide_length = 0.1, initial_body = magazine})
+		var barrel_down := Transform3D(Basis(Vector3.RIGHT, -PI / 2.0), SPOT)
+		var holster := add_socket(barrel_down, limb.hand.get_parent(), {initial_body = gun})
+		var palm := Tools.palm_in_wrist(limb.way.side)
+		var aim := grip.global_transform * (palm if kind == "fist" else Transform3D()).inverse()
+		var beside := Vector3.RIGHT * (-0.08 if limb == left else 0.08)
+		await limb.close_at(rig.misaimed(aim, grip.global_position), beside)
+		await limb.shift(0.25, Vector3.UP * 0.25)
+		var is_drawn := limb.hand.get_held_grip() == grip and distance(gun, holster) > 0.2
+		misses += int(not is_drawn)
+		expect_seated(magazine, well, "try %d" % attempt)
+	expect_at_most("%d pistols by %s, percent missed" % [count, kind], 100.0 * misses / count, 2.0)
 
 
 func test_it_refuses_what_it_is_not_for(
@@ -150,6 +193,7 @@ func test_a_key_goes_in_badly_aimed_and_turns_its_lock(kind = use_parameters(KIN
 		assert_almost_eq(barrel.value, 1.0, 0.02, "try %d" % attempt)
 		await right.swing(0.4, door.position, Vector3.RIGHT, deg_to_rad(-115.0))
 		await right.shift(0.3, ASIDE)
+		await wait(0.1)
 		assert_eq(right.hand.get_held_body(), key)
 		assert_gt(distance(key, socket), 0.25)
 		assert_eq([told.count("inserted"), told.count("removed")], [1, 1])

@@ -15,6 +15,7 @@ const VISITS: Dictionary[StringName, GDScript] = {
 	&"Settings": preload("visit_settings.gd"),
 	&"Ledge": preload("visit_ledge.gd"),
 	&"Mirror": preload("visit_mirror.gd"),
+	&"Workbench": preload("visit_workbench.gd"),
 }
 
 var _stations: Node

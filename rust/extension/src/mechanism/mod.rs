@@ -65,6 +65,12 @@ pub fn shut_down() {
     drop(MECHANISMS.take());
 }
 
+/// The body that a node has, if that is a socket.
+pub fn body_in(node: InstanceId) -> Option<Gd<Node3D>> {
+    let body = Gd::try_from_instance_id(with(|all| all.body_in(node))?);
+    body.ok().filter(is_in_tree)
+}
+
 fn is_in_tree<T: Inherits<Node>>(node: &Gd<T>) -> bool {
     node.is_instance_valid() && node.upcast_ref::<Node>().is_inside_tree()
 }

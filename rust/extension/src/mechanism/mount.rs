@@ -1,7 +1,7 @@
 //! A body that a control or a socket places, and what the simulation is told of it.
 //!
-//! On the physics server it is static, so it stays exactly on its carrier and costs nothing. Its
-//! node's own properties are left alone, and so a scene that is saved meanwhile is unharmed.
+//! Godot's step never decides where it is, so it stays exactly on its carrier. Only its state on the
+//! server is changed, not its node's properties, and so a scene that is saved meanwhile is unharmed.
 
 use glam::{Quat, Vec3};
 use godot::classes::RigidBody3D;
@@ -69,6 +69,8 @@ pub(super) struct Mount {
     /// None while hands cannot move it.
     pub travel: Option<Travel>,
     pub is_grabbable: bool,
+    /// Whether it is a button, which no finger drags up faster than its spring would.
+    pub is_push_only: bool,
     /// Whether the solver has moved it in this tick.
     pub is_driven: bool,
     pub presence: Presence,
@@ -79,7 +81,7 @@ pub(super) struct Mount {
 impl Mount {
     pub fn new(body: Gd<RigidBody3D>, holder: Holder, axis: Axis, position: f32) -> Self {
         Self {
-            presence: Presence::new(&body),
+            presence: Presence::default(),
             body,
             holder,
             axis,
@@ -89,6 +91,7 @@ impl Mount {
             },
             travel: None,
             is_grabbable: true,
+            is_push_only: false,
             is_driven: false,
             extent: None,
         }
@@ -170,7 +173,10 @@ impl Mount {
             carrier,
             offset: self.offset(),
             axis: self.travel.map(|travel| {
-                let [lower, upper] = travel.range();
+                let [mut lower, upper] = travel.range();
+                if self.is_push_only {
+                    lower = lower.max(position - travel.top_speed() * dt);
+                }
                 MountAxis {
                     direction: self.axis.direction,
                     turns: self.axis.turns,

@@ -1,6 +1,6 @@
 //! Keeps a mounted body from shoving what carries it.
 //!
-//! It is static in Godot, and so would push anything that it overlaps out of its way: the gun that a
+//! Nothing moves it in Godot, and so it would push anything that it overlaps out of its way: the gun that a
 //! magazine is in, or the player who wears a holster.
 
 use godot::classes::physics_server_3d::BodyMode;
@@ -63,6 +63,7 @@ impl Drop for Exception {
     }
 }
 
+#[derive(Default)]
 pub struct Presence {
     /// The nearest body that it rides on. It may have been freed.
     pub carrier: Option<Gd<PhysicsBody3D>>,
@@ -70,9 +71,6 @@ pub struct Presence {
     pub is_worn: bool,
     /// Whether its socket has moved. A script may be keeping that at the player.
     pub has_roamed: bool,
-    /// Whether it rides on a player or on something that one can carry, and so may be teleported.
-    pub is_on_portable: bool,
-    is_moving: bool,
     exceptions: Vec<Exception>,
 }
 
@@ -84,35 +82,10 @@ pub struct Parting {
     exceptions: Vec<Exception>,
 }
 
-impl Presence {
-    pub fn new(body: &Gd<RigidBody3D>) -> Self {
-        PhysicsServer3D::singleton().body_set_mode(body.get_rid(), BodyMode::STATIC);
-        Self {
-            carrier: None,
-            is_worn: false,
-            has_roamed: false,
-            is_on_portable: false,
-            is_moving: false,
-            exceptions: Vec::new(),
-        }
-    }
-
-    /// Only a kinematic body takes along what lies on it, and only a static one can jump harmlessly.
-    pub fn set_moving(&mut self, body: &Gd<RigidBody3D>, is_moving: bool) {
-        if std::mem::replace(&mut self.is_moving, is_moving) != is_moving {
-            let mode = match is_moving {
-                true => BodyMode::KINEMATIC,
-                false => BodyMode::STATIC,
-            };
-            PhysicsServer3D::singleton().body_set_mode(body.get_rid(), mode);
-        }
-    }
-}
-
-fn set_layers(body: &Gd<RigidBody3D>, is_hidden: bool) {
-    let (mut server, shown) = (PhysicsServer3D::singleton(), u32::from(!is_hidden));
-    server.body_set_collision_layer(body.get_rid(), body.get_collision_layer() * shown);
-    server.body_set_collision_mask(body.get_rid(), body.get_collision_mask() * shown);
+/// Its layer on the server. The node keeps its own.
+fn set_layer(body: &Gd<RigidBody3D>, is_hidden: bool) {
+    let layer = body.get_collision_layer() * u32::from(!is_hidden);
+    PhysicsServer3D::singleton().body_set_collision_layer(body.get_rid(), layer);
 }
 
 impl Mechanisms {
@@ -153,8 +126,7 @@ impl Mechanisms {
         let presence = &mut self.mounts.get_mut(&id)?.presence;
         presence.carrier = carriers.first().cloned();
         let is_root = |body: &Gd<PhysicsBody3D>| roots.iter().any(|it| it.0 == body.instance_id());
-        presence.is_on_portable = is_worn || is_portable;
-        if presence.is_on_portable || presence.has_roamed {
+        if is_worn || is_portable || presence.has_roamed {
             let players = roots
                 .iter()
                 .filter_map(|it| Gd::try_from_instance_id(it.0).ok());
@@ -171,7 +143,7 @@ impl Mechanisms {
             }
         }
         if std::mem::replace(&mut presence.is_worn, is_worn) || is_worn {
-            set_layers(&body, is_worn);
+            set_layer(&body, is_worn);
         }
         match is_worn {
             true => self.worn.insert(id),
@@ -189,7 +161,7 @@ impl Mechanisms {
             .filter(|it| it.body.is_instance_valid())?;
         let (socket, body) = (mount.socket().map(Gd::instance_id_unchecked), mount.body);
         if mount.presence.is_worn {
-            set_layers(&body, false);
+            set_layer(&body, false);
         }
         if let Some(socket) = socket {
             let mode = match body.is_lock_rotation_enabled() {

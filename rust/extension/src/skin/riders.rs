@@ -75,7 +75,7 @@ impl State {
 
         let held = owner.call("get_held_body", &[]).try_to::<Gd<RigidBody3D>>();
         let held = held.ok().filter(|body| body.is_inside_tree());
-        let mut pending = vec![owner];
+        let (mut pending, mut visited) = (vec![owner], Vec::new());
         pending.extend(held.map(Gd::upcast));
         while let Some(node) = pending.pop() {
             let children = node.get_children_ex().include_internal(true).done();
@@ -83,6 +83,12 @@ impl State {
             pending.extend(children.filter(|child: &Gd<Node3D>| {
                 !child.is_set_as_top_level() && !posed.contains(&child.instance_id())
             }));
+            // A magazine is in its gun's socket, but need not be below it.
+            let stowed = crate::mechanism::body_in(node.instance_id());
+            if let Some(body) = stowed.filter(|body| !visited.contains(body)) {
+                visited.push(body.clone());
+                pending.push(body);
+            }
             if let Ok(visual) = node.try_cast::<VisualInstance3D>() {
                 draw_at(&visual, offset.godot());
                 self.shifted.borrow_mut().push(visual);

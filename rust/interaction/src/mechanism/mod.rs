@@ -6,4 +6,4 @@ mod travel;
 
 pub use guide::Guide;
 pub use switch::Switch;
-pub use travel::{Bulk, Motion, Motor, Travel};
+pub use travel::{Bulk, Impact, Motion, Motor, Travel};

@@ -52,6 +52,34 @@ pub struct Motor {
     pub force: f32,
 }
 
+/// A loose body that touches a control.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Impact {
+    /// kg.
+    pub mass: f32,
+    /// The meters by which the control gives way at the contact, for each unit of its travel.
+    pub lever: f32,
+    /// m/s into the control's surface.
+    pub speed: f32,
+}
+
+impl Impact {
+    /// m/s at which the two close.
+    pub fn approach(&self, rate: f32) -> f32 {
+        self.speed - self.lever * rate
+    }
+
+    /// They go on together, with their momentum. A weight does so in each tick, with what gravity
+    /// has given it since the last.
+    pub fn strike(&self, motion: &mut Motion, bulk: &mut Bulk) {
+        let approach = self.approach(motion.rate);
+        if approach > 0.0 {
+            bulk.inertia += self.mass * self.lever * self.lever;
+            motion.rate += self.mass * self.lever * approach / bulk.inertia;
+        }
+    }
+}
+
 impl Travel {
     /// Lower and upper.
     pub fn range(&self) -> [f32; 2] {
@@ -94,6 +122,11 @@ impl Travel {
         Some(self.position_of(value))
     }
 
+    /// The fastest that a spring or a detent moves it.
+    pub fn top_speed(&self) -> f32 {
+        (self.ends[1] - self.ends[0]).abs() / FASTEST_RETURN
+    }
+
     pub fn motor(&self, position: f32, bulk: Bulk, dt: f32) -> Motor {
         let force = self.resistance * bulk.lever;
         let Some(goal) = self.goal(position) else {
@@ -109,7 +142,7 @@ impl Travel {
         let speed = (2.0 * BRAKING * force / bulk.inertia * distance)
             .sqrt()
             .min(0.5 * distance / dt)
-            .min(span / FASTEST_RETURN);
+            .min(self.top_speed());
         Motor {
             rate: speed.copysign(goal - position),
             force,

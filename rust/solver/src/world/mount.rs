@@ -1,6 +1,6 @@
 //! Bodies that the caller places itself, and that hands can still move along one axis.
 //!
-//! A control, or a body in a socket, is no loose body in Godot: it rides exactly on its carrier,
+//! A control, or a body in a socket, is not moved by Godot's step: it rides exactly on its carrier,
 //! and so feels neither gravity nor that carrier's acceleration. Here it is a dynamic body on a
 //! joint. Only what a hand does to it along the axis goes back to the caller.
 
@@ -24,8 +24,8 @@ const LEAST_INERTIA: [f32; 3] = [2e-4, 2e-3, 0.03];
 const JUMP: [f32; 2] = [0.04, 0.7];
 /// Radians. Rapier's limits end at half a turn, and no tick comes near that.
 const MOST_ROOM: f32 = 2.5;
-/// The damping of the motor for each kg or kg m², in 1/s. It is at its force limit nearly always.
-const DAMPING: f32 = 5000.0;
+/// Force for each unit of speed that the motor lacks. With less, friction would let the body creep.
+const DAMPING: f32 = 1e6;
 /// Kilograms. Whoever reaches for a lighter thing means that, and not what is stowed in it.
 const HANDY: f32 = 8.0;
 /// Names the proxy body for the frame of a body that has no carrier. No RID has this bit.
@@ -347,7 +347,7 @@ impl World {
                 ..GenericJoint::default()
             };
             let mut at_limit = true;
-            if let Some(((index, axis), dynamics)) = mounted.free_axis().zip(body.dynamics()) {
+            if let Some((index, axis)) = mounted.free_axis() {
                 let bit = JointAxesMask::from_bits_truncate(1 << index);
                 data.locked_axes -= bit;
                 limit(
@@ -358,7 +358,7 @@ impl World {
                 data.motor_axes |= bit;
                 data.motors[index] = JointMotor {
                     target_vel: axis.motor.rate,
-                    damping: DAMPING * dynamics.mass,
+                    damping: DAMPING,
                     max_force: axis.motor.force,
                     model: MotorModel::ForceBased,
                     ..JointMotor::default()

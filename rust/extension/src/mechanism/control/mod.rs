@@ -1,14 +1,16 @@
 //! Moves buttons, sliders and hinges that nothing touches, and decides on their signals.
 
 mod class;
+mod impacts;
 mod nodes;
 
 use glam::Vec3;
-use godot::classes::{PhysicsServer3D, RigidBody3D};
+use godot::classes::RigidBody3D;
 use godot::prelude::*;
 use tangible_interaction::haptics::Pulse;
 use tangible_interaction::mechanism::{Motion, Switch, Travel};
 
+use impacts::Impacts;
 pub use nodes::{HandButton3D, HandHinge3D, HandSlider3D};
 
 use super::mount::{self, Axis, Holder, Mount};
@@ -49,6 +51,7 @@ pub enum Kind {
 
 pub(super) struct Control {
     settings: Settings,
+    impacts: Impacts,
     switch: Switch,
     /// Whether a button that toggles is on.
     is_on: bool,
@@ -70,8 +73,7 @@ pub struct State {
 
 fn enter(body: Gd<RigidBody3D>, settings: Settings, state: State) {
     let (id, transform) = (body.instance_id(), body.get_transform());
-    // Godot would write the last step's place to the node, after its carrier has moved on.
-    PhysicsServer3D::singleton().body_set_state_sync_callback(body.get_rid(), &Callable::invalid());
+    impacts::listen(&body);
     let holder = Holder::Parent {
         rest: (settings.axis).displace(transform, -state.shown, mount::unit_of(&body)),
         shown: (transform, state.shown),
@@ -81,6 +83,7 @@ fn enter(body: Gd<RigidBody3D>, settings: Settings, state: State) {
         (all.mounts).insert(id, Mount::new(body, holder, settings.axis, position));
         let control = Control {
             settings,
+            impacts: Impacts::default(),
             switch: Switch::default(),
             is_on: state.is_on,
             value: settings.travel.value_at(position),
@@ -130,6 +133,7 @@ fn configure(id: InstanceId, settings: Settings, position: Option<f32>) -> Optio
         let is_stuck = settings.disabled || settings.travel.ends[0] == settings.travel.ends[1];
         mount.travel = Some(settings.travel).filter(|_| !is_stuck);
         mount.is_grabbable = settings.kind == Kind::Range;
+        mount.is_push_only = !mount.is_grabbable;
         let position = settings
             .travel
             .clamp(position.unwrap_or(mount.motion.position));
@@ -164,7 +168,7 @@ fn toggle(id: InstanceId, is_on: bool) {
 impl Mechanisms {
     /// Returns whether the node is a control that must be looked at again.
     pub(super) fn advance_control(&mut self, id: InstanceId, dt: f32) -> bool {
-        let (Some(control), Some(mount)) = (self.controls.get(&id), self.mounts.get_mut(&id))
+        let (Some(control), Some(mount)) = (self.controls.get_mut(&id), self.mounts.get_mut(&id))
         else {
             return false;
         };
@@ -179,16 +183,23 @@ impl Mechanisms {
         } = control.settings;
         let is_driven = std::mem::take(&mut mount.is_driven);
         let before = mount.motion.position;
+        let impulse = std::mem::take(&mut control.impacts.impulse);
+        let bodies = std::mem::take(&mut control.impacts.bodies);
         let goes_on = is_driven || {
-            let bulk = mount.bulk();
+            let mut bulk = mount.bulk();
+            if !disabled {
+                mount.motion.rate += impulse / bulk.inertia;
+                bodies
+                    .iter()
+                    .for_each(|body| body.strike(&mut mount.motion, &mut bulk));
+            }
             !(disabled && kind == Kind::Range) && travel.coast(&mut mount.motion, bulk, dt)
         };
         if mount.motion.position != before {
             self.moved.insert(id);
         }
-        let is_moving = goes_on && kind == Kind::Range && !mount.presence.is_on_portable;
-        mount.presence.set_moving(&mount.body, is_moving);
-        if !goes_on {
+        control.impacts.set_going(mount, goes_on);
+        if !goes_on && bodies.is_empty() {
             mount.extent = None;
         }
         if self.report(id, !goes_on) == Some(true) && is_driven {

@@ -1,7 +1,7 @@
 //! What a socket does with the body that it has: snapping, sliding, latching and letting go.
 
 use glam::{Quat, Vec3};
-use godot::classes::physics_server_3d::BodyState;
+use godot::classes::physics_server_3d::{BodyMode, BodyState};
 use godot::classes::{Engine, PhysicsServer3D, RigidBody3D};
 use godot::prelude::*;
 use tangible_hand::Pose;
@@ -72,7 +72,7 @@ impl Content {
 
 impl Mechanisms {
     /// The body that `inserted` was emitted for. It may have been freed.
-    pub(super) fn body_in(&self, id: InstanceId) -> Option<InstanceId> {
+    pub(in crate::mechanism) fn body_in(&self, id: InstanceId) -> Option<InstanceId> {
         let content = self.sockets.all.get(&id)?.content.as_ref()?;
         content.is_latched.then_some(content.body)
     }
@@ -109,6 +109,7 @@ impl Mechanisms {
             trail: [(0, frame.translation); 2],
             watch: notices::on_leaving(body.clone().upcast(), body_leaves),
         });
+        PhysicsServer3D::singleton().body_set_mode(body.get_rid(), BodyMode::STATIC);
         let holder = Holder::Socket {
             node: socket.node.clone().upcast(),
             misfit,
