@@ -32,6 +32,8 @@ pub fn factory(node: InstanceId, world: &mut World) -> Box<dyn Member> {
     }
     Box::new(RagdollMember {
         node,
+        this: Gd::try_from_instance_id(node).ok(),
+        characters: Vec::new(),
         ragdoll,
         model: None,
         posing: None,
@@ -55,6 +57,10 @@ pub fn factory(node: InstanceId, world: &mut World) -> Box<dyn Member> {
 
 pub struct RagdollMember {
     node: InstanceId,
+    /// It may have been freed. Finding it by its id would cost a cast on each use.
+    this: Option<Gd<GhostRagdoll>>,
+    /// For the skeleton and the ghost: its id, its parent's, and that of the character it belongs to.
+    characters: Vec<(InstanceId, Option<InstanceId>, InstanceId)>,
     pub ragdoll: Ragdoll,
     model: Option<Model>,
     posing: Option<Posing>,
@@ -93,6 +99,13 @@ impl RagdollMember {
         {
             self.ragdoll.see(&pose);
         }
+    }
+
+    fn live_node(&self) -> Option<Gd<GhostRagdoll>> {
+        self.this
+            .as_ref()
+            .filter(|it| it.is_instance_valid())
+            .cloned()
     }
 
     fn read_settings(&mut self, node: &GhostRagdoll) {
@@ -167,8 +180,24 @@ impl RagdollMember {
         self.pace.set_owner(&skeleton.clone().upcast());
         self.interpolated = skeleton.is_physics_interpolated_and_enabled();
         self.exceptions.clone_from(&node.exceptions);
+        if self.ticks.is_multiple_of(SELDOM) {
+            self.characters.clear();
+        }
         for skeleton in [skeleton].into_iter().chain(ghost) {
-            self.exceptions.push(character_of(&skeleton));
+            let key = (
+                skeleton.instance_id(),
+                skeleton.get_parent().map(|it| it.instance_id()),
+            );
+            let known = self
+                .characters
+                .iter()
+                .find(|it| (it.0, it.1) == key)
+                .map(|it| it.2);
+            self.exceptions.push(known.unwrap_or_else(|| {
+                let character = character_of(&skeleton);
+                self.characters.push((key.0, key.1, character));
+                character
+            }));
         }
         if !is_sound {
             return Err(
@@ -229,7 +258,7 @@ impl Member for RagdollMember {
     }
 
     fn aim(&mut self, world: &mut World, dt: f32) -> Needs {
-        let Ok(this) = Gd::<GhostRagdoll>::try_from_instance_id(self.node) else {
+        let Some(this) = self.live_node() else {
             return Needs::default();
         };
         let node = this.bind();
@@ -314,11 +343,11 @@ impl Member for RagdollMember {
             .collect();
         let (node, recovered, solved) = (self.node, self.recovered, self.layout.is_some());
         let holds = self.holds.update(self.ragdoll.actor(), world, surroundings);
-        let pose_updated = self.pose_updated.clone();
+        let (this, pose_updated) = (self.live_node(), self.pose_updated.clone());
         Box::new(move || {
             contacts::emit(node, changes);
             holds::emit(node, holds);
-            let present = || Gd::<GhostRagdoll>::try_from_instance_id(node).ok();
+            let present = || this.as_ref().filter(|it| it.is_instance_valid()).cloned();
             if let Some(node) = recovered.then(present).flatten() {
                 node.signals().recovered().emit();
             }
@@ -329,6 +358,7 @@ impl Member for RagdollMember {
     }
 
     fn interrupt(&mut self) {
+        self.characters.clear();
         self.ragdoll.interrupt();
     }
 

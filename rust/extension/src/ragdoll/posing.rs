@@ -14,6 +14,8 @@ use crate::skin::{self, Helper};
 /// One skeleton, with a modifier of ours on it.
 struct Tap {
     skeleton: InstanceId,
+    /// It may have been freed.
+    node: Gd<Skeleton3D>,
     /// The poses that the user's modifiers left at its last update. Godot undoes them once drawn.
     modified: RefCell<Vec<Affine3A>>,
 }
@@ -22,13 +24,13 @@ impl Tap {
     fn new(skeleton: &Gd<Skeleton3D>) -> Self {
         Self {
             skeleton: skeleton.instance_id(),
+            node: skeleton.clone(),
             modified: RefCell::default(),
         }
     }
 
     fn skeleton(&self) -> Option<Gd<Skeleton3D>> {
-        let skeleton = Gd::<Skeleton3D>::try_from_instance_id(self.skeleton).ok();
-        skeleton.filter(|skeleton| skeleton.is_inside_tree())
+        (self.node.is_instance_valid() && self.node.is_inside_tree()).then(|| self.node.clone())
     }
 
     /// The transform in the world, and the poses in the skeleton's space.

@@ -351,6 +351,9 @@ impl Actor {
     /// Gives each collider a ball that holds it now and wherever this tick can take it, and
     /// returns the box around them all.
     pub(crate) fn sweep(&mut self, dt: f32) -> Aabb {
+        if let Some(bounds) = self.sweep_at_rest() {
+            return bounds;
+        }
         let mut bounds = Aabb::new_invalid();
         let (catch_up, most_spin) = match self.is_quasi_static() {
             true => (QUASI_STATIC_SPEED * self.scale * dt, QUASI_STATIC_TURN * dt),

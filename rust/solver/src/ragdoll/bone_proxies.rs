@@ -124,11 +124,15 @@ impl World {
         let is_grabbable =
             |actor: &Actor| actor.active && actor.ragdoll.as_ref().is_some_and(|it| it.grabbable);
         let mut wanted: Vec<(ActorId, BodyId)> = Vec::new();
-        for (id, ragdoll) in self.actors.iter().filter(|(_, it)| is_grabbable(it)) {
-            let hands = self.actors.iter().filter(|(hand_id, hand)| {
-                hand.active && hand.ragdoll.is_none() && !ragdoll.excepted_actors.contains(hand_id)
+        let hands = self
+            .actors
+            .iter()
+            .filter(|(_, it)| it.active && it.ragdoll.is_none());
+        for (hand_id, hand) in hands {
+            let ragdolls = self.actors.iter().filter(|(_, ragdoll)| {
+                is_grabbable(ragdoll) && !ragdoll.excepted_actors.contains(hand_id)
             });
-            for (hand_id, hand) in hands {
+            for (id, ragdoll) in ragdolls {
                 let Some(wrist) = hand.bones.first().map(|wrist| wrist.pose.translation) else {
                     continue;
                 };

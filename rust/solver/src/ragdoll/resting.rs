@@ -253,6 +253,23 @@ impl ProxyBody {
 }
 
 impl Actor {
+    /// The box of a sleeper, whose colliders' balls are as they were. None if they must be worked out.
+    pub(crate) fn sweep_at_rest(&self) -> Option<Aabb> {
+        let ragdoll = self.ragdoll.as_ref()?;
+        let first = self.colliders.first()?;
+        // The solver's origin may have moved.
+        let is_current =
+            || first.reach.0 == self.bones[first.capsule.bone].pose * first.bounding_ball().0;
+        (ragdoll.rest == Some(Rest::Asleep) && ragdoll.may_rest == ragdoll.rest && is_current())
+            .then(|| {
+                let balls = self.colliders.iter().map(|collider| collider.reach);
+                let corners = balls.map(|(center, radius)| (center - radius, center + radius));
+                let (mins, maxs) =
+                    corners.fold((Vec3::MAX, Vec3::MIN), |a, b| (a.0.min(b.0), a.1.max(b.1)));
+                Aabb::new(mins, maxs)
+            })
+    }
+
     /// Takes the place of a step.
     pub(crate) fn step_at_rest(&mut self, dt: f32) {
         let is_posed = self
