@@ -13,6 +13,8 @@ use crate::{Actor, BoneId, Capsule};
 
 /// Meters at life size. Two bodies that are nearer in the ghost's pose count as overlapping there.
 const GRAZING: f32 = 0.005;
+/// Two that are this much deeper in each other have no clear way out, and go on passing.
+const CROSSED: f32 = 0.04;
 /// The m/s at which an overlap is undone, at life size.
 const PARTING_SPEED: f32 = 0.1;
 /// A body that is longer than this share of the figure is a limb. Two thighs may touch at rest, and
@@ -136,7 +138,9 @@ impl SelfCollision {
             } else if *allowed > at_rest {
                 let solved: &Vec<Part> = solved.get_or_insert_with(|| parts(|bone| bone.pose));
                 let depth = allowed.min(solved[a].depth_in(&solved[b], 0.0));
-                *allowed = at_rest.max(depth - PARTING_SPEED * actor.scale * dt);
+                if allowed.is_finite() || depth < at_rest + CROSSED * actor.scale {
+                    *allowed = at_rest.max(depth - PARTING_SPEED * actor.scale * dt);
+                }
             }
         }
     }
