@@ -5,7 +5,6 @@ const Samples := preload("samples.gd")
 
 var _rates: Array[String] = []
 var _ratios: Array[String] = []
-var _comparisons: Array[String] = []
 
 
 func line(label: String, figure: String, remark := "") -> void:
@@ -20,26 +19,21 @@ func rate(label: String, figure: String, target: float, is_met: bool) -> void:
 
 
 ## A ratio for each round, whose median should not exceed [param target].
-func ratio(label: String, samples: Samples, target: float) -> void:
+func ratio(label: String, samples: Samples, target: float, accuracy := "") -> void:
 	var verdict := "met" if samples.median() <= target else "missed"
 	if samples.quantile(0.0) <= target and samples.quantile(1.0) > target:
 		verdict += ", within the spread"
 	var limit := String.num(target, 2).trim_suffix(".0")
 	line(label, samples.spread(2), "at most %s: %s" % [limit, verdict])
-	_ratios.append("| %s | %s | %s | %s |" % [label, limit, samples.spread(2), verdict])
-
-
-## What a kind of hand costs in a scene, in microseconds a tick, and how well it does there.
-func comparison(scene: String, hands: String, cost: Samples, findings: String) -> void:
-	_comparisons.append("| %s | %s | %s | %s |" % [scene, hands, cost.spread(0), findings])
+	_ratios.append("| %s |" % " | ".join([label, limit, samples.spread(2), verdict, accuracy]))
 
 
 func print_tables() -> void:
 	_print_table("| Trial | Target: at least | Measured | Result |", _rates)
-	_print_table("| Ratio | Target: at most | Measured | Result |", _ratios)
-	_print_table("| Scene | Hands | Microseconds a tick | Accuracy |", _comparisons)
+	_print_table("| Ratio | Target: at most | Measured | Result | Accuracy |", _ratios)
 
 
 func _print_table(heading: String, rows: Array[String]) -> void:
 	if not rows.is_empty():
-		print("\n%s\n|---|---|---|---|\n%s" % [heading, "\n".join(rows)])
+		var rule := "|" + "---|".repeat(heading.count("|") - 1)
+		print("\n%s\n%s\n%s" % [heading, rule, "\n".join(rows)])

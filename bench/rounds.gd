@@ -7,6 +7,7 @@ const Trial := preload("trial.gd")
 
 ## The contender that is measured in every round, to be subtracted from the others.
 const EMPTY := "empty"
+const OWN_COST := &"tangible/last_tick_ms"
 
 var report: Report
 ## How many rounds there are.
@@ -17,7 +18,7 @@ var _passes := 1
 var _is_quick: bool
 # By contender: for each pass, the Samples of its ticks, in microseconds.
 var _ticks: Dictionary[String, Array] = {}
-var _slowest_warm_up: Dictionary[String, Samples] = {}
+var _counts_only_hands: Dictionary[String, bool] = {}
 var _findings: Dictionary[String, String] = {}
 
 
@@ -36,7 +37,6 @@ func measure(contenders: Dictionary[String, Callable], passes := 1) -> void:
 	var order := contenders.keys()
 	for contender: String in order:
 		_ticks[contender] = []
-		_slowest_warm_up[contender] = Samples.new()
 	for turn in count * _passes:
 		for contender: String in order:
 			await _time(contender, contenders[contender].call())
@@ -47,7 +47,9 @@ func measure(contenders: Dictionary[String, Callable], passes := 1) -> void:
 ## For each round, the mean tick in microseconds, less that of [param control]. Of several passes,
 ## the median counts.
 func cost(contender: String, control := EMPTY) -> Samples:
-	var differences := _means(contender).minus(_means(control))
+	var differences := _means(contender)
+	if not _counts_only_hands[contender]:
+		differences = differences.minus(_means(control))
 	var costs := Samples.new()
 	for turn in count:
 		var passes := Samples.new()
@@ -68,10 +70,6 @@ func typical_ticks(contender: String) -> Samples:
 	return typical
 
 
-func slowest_warm_up_tick(contender: String) -> Samples:
-	return _slowest_warm_up[contender]
-
-
 func findings(contender: String) -> String:
 	return _findings[contender]
 
@@ -81,6 +79,11 @@ func show_cost(contender: String, control := EMPTY) -> Samples:
 	var samples := cost(contender, control)
 	report.line(contender, samples.spread(0) + " us a tick", _findings[contender])
 	return samples
+
+
+## Reports a contender's cost as a multiple of [param unit], with its findings.
+func show_ratio(label: String, contender: String, unit: Samples, target: float) -> void:
+	report.ratio(label, show_cost(contender).over(unit), target, _findings[contender])
 
 
 func _means(contender: String) -> Samples:
@@ -94,29 +97,30 @@ func _means(contender: String) -> Samples:
 ## server's step, the frame's processing and the bodies' return to their nodes.
 func _time(contender: String, trial: Trial) -> void:
 	var rate := Engine.physics_ticks_per_second
-	var warm_up := Samples.new()
 	var counted := Samples.new()
 	var duration := trial.duration * (trial.quick_share if _is_quick else 1.0)
 	await _tree.process_frame
 	trial.drive(0.0)
 	_tree.root.add_child(trial)
 	await _tree.physics_frame
+	_counts_only_hands[contender] = trial.counts_only_hands
 	for tick in roundi((trial.warm_up + duration) * rate):
 		var time := float(tick) / rate
 		trial.drive(time)
 		var start := Time.get_ticks_usec()
 		await _tree.physics_frame
 		var elapsed := Time.get_ticks_usec() - start
-		if time < trial.warm_up:
-			warm_up.values.append(elapsed)
-		else:
+		if trial.counts_only_hands:
+			elapsed = roundi(1000.0 * Performance.get_custom_monitor(OWN_COST))
+		if tick == 0:
+			OS.delay_msec(roundi(1000.0 * trial.loading_time))
+		if time >= trial.warm_up:
 			counted.values.append(elapsed)
 			trial.observe()
 
 	if _ticks[contender].is_empty() and not trial.fault().is_empty():
 		push_error("%s does not measure what it should: %s." % [contender, trial.fault()])
 	_ticks[contender].append(counted)
-	_slowest_warm_up[contender].values.append(warm_up.quantile(1.0))
 	_findings[contender] = trial.findings()
 	trial.free()
 	await _tree.physics_frame

@@ -35,6 +35,10 @@ func minus(other: Samples) -> Samples:
 	return _paired(other, func(a: float, b: float) -> float: return a - b)
 
 
+func plus(other: Samples) -> Samples:
+	return _paired(other, func(a: float, b: float) -> float: return a + b)
+
+
 func over(other: Samples) -> Samples:
 	return _paired(other, func(a: float, b: float) -> float: return a / b)
 

@@ -7,6 +7,10 @@ var warm_up := 0.5
 var duration := 2.0
 ## The share of [member duration] that a quick run measures.
 var quick_share := 0.25
+## Whether only the addon's part of a tick counts, as where Godot's own step would drown it.
+var counts_only_hands := false
+## Real seconds that pass after the first tick. Here ticks outrun the thread that builds meshes.
+var loading_time := 0.0
 
 
 ## Gives the scene its input for the tick at [param _time] seconds. It is not timed.

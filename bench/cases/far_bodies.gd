@@ -35,4 +35,6 @@ func run(rounds: Rounds) -> void:
 	}
 	await rounds.measure(contenders)
 	var ratio := rounds.show_cost("10,000 bodies", "no hands").over(rounds.show_cost("small scene"))
-	rounds.report.ratio("10,000 bodies out of reach / none", ratio, 1.2)
+	rounds.report.ratio(
+		"10,000 bodies out of reach / none", ratio, 1.2, rounds.findings("10,000 bodies")
+	)

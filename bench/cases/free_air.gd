@@ -7,4 +7,4 @@ const TITLE := "two hands in free air"
 
 
 func run(rounds: Rounds) -> void:
-	await FreeAir.compare(rounds, "Free air", FreeAir, 0.5)
+	await FreeAir.compare(rounds, "Free air", FreeAir, 0.3)

@@ -41,7 +41,7 @@ class Holding:
 		var lift := 0.03 * smoothstep(1.0, 1.4, time)
 		_carried_by = Vector3(0.08 * sin(3.0 * swing), lift, 0.04 * (1.0 - cos(4.0 * swing)))
 		pose_hands(
-			BAR + GRIP + _carried_by + Vector3.UP * approach, 0.8 * smoothstep(0.3, 0.9, time)
+			BAR + GRIP + _carried_by + Vector3.UP * approach, time, 0.8 * smoothstep(0.3, 0.9, time)
 		)
 
 	func observe() -> void:
@@ -56,4 +56,4 @@ class Holding:
 
 
 func run(rounds: Rounds) -> void:
-	await HandTrial.compare(rounds, "Holding", Holding, 2.0)
+	await HandTrial.compare(rounds, "Holding", Holding, 1.2)

@@ -1,5 +1,6 @@
 extends RefCounted
 
+const Ground := preload("../ground.gd")
 const HandTrial := preload("../hands/hand_trial.gd")
 const Rounds := preload("../rounds.gd")
 const Samples := preload("../samples.gd")
@@ -20,6 +21,7 @@ class Level:
 		super(Kind.TANGIBLE)
 		duration = 3.0
 		quick_share = 0.5
+		loading_time = warm_up
 		# A new shape each time, so that no round gains from what an earlier one cached.
 		var ground := ConcavePolygonShape3D.new()
 		ground.set_faces(faces)
@@ -27,7 +29,7 @@ class Level:
 
 	func drive(time: float) -> void:
 		var height := lerpf(3.0, -0.05, smoothstep(0.0, 1.0, time - warm_up))
-		pose_hands(Vector3(0.5 * maxf(time - warm_up - 1.0, 0.0) - 0.5, height, 0.0))
+		pose_hands(Vector3(0.5 * maxf(time - warm_up - 1.0, 0.0) - 0.5, height, 0.0), time)
 
 	func observe() -> void:
 		_last_height = lowest_point()
@@ -49,21 +51,9 @@ func run(rounds: Rounds) -> void:
 	var spike := Samples.new([ticks.quantile(1.0) / ticks.median()])
 	report.ratio("Slowest / median tick, approaching them", spike, 5.0)
 	report.line("slowest tick on the approach", "%.0f us" % ticks.quantile(1.0))
-	report.line("slowest tick after loading", rounds.slowest_warm_up_tick(large).spread(0) + " us")
 
 
 ## Gently rolling ground about the origin. Every size has the same triangles under the hands.
 func _ground(columns: int, rows: int) -> PackedVector3Array:
-	var faces := PackedVector3Array()
-	for row in rows:
-		for column in columns:
-			var x := (column - columns / 2.0) * CELL
-			var z := (row - rows / 2.0) * CELL
-			var a := _point(x, z)
-			var c := _point(x + CELL, z + CELL)
-			faces.append_array([a, _point(x + CELL, z), c, a, c, _point(x, z + CELL)])
-	return faces
-
-
-func _point(x: float, z: float) -> Vector3:
-	return Vector3(x, 0.01 * sin(4.0 * x) * cos(3.0 * z), z)
+	var height := func(x: float, z: float) -> float: return 0.01 * sin(4.0 * x) * cos(3.0 * z)
+	return Ground.faces(columns, rows, CELL, height)

@@ -7,4 +7,4 @@ const TITLE := "two hands pressed on a table"
 
 
 func run(rounds: Rounds) -> void:
-	await Table.compare(rounds, "On a table", Table, 1.5)
+	await Table.compare(rounds, "On a table", Table, 1.0)

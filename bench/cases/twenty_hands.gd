@@ -20,6 +20,6 @@ func run(rounds: Rounds) -> void:
 	await rounds.measure(contenders)
 	for place: String in ["in free air", "on tables"]:
 		var ratio := rounds.show_cost("20 " + place).over(rounds.show_cost("2 " + place))
-		rounds.report.ratio("20 hands / 2, " + place, ratio, 11.0)
+		rounds.report.ratio("20 hands / 2, " + place, ratio, 11.0, rounds.findings("20 " + place))
 	var theirs := rounds.cost("20 baseline").over(rounds.cost("2 baseline"))
 	rounds.report.line("20 baseline hands / 2, on tables", theirs.spread(2))

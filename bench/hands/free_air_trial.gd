@@ -18,7 +18,7 @@ func _init(hand_kind: Kind, pairs := 1) -> void:
 
 func drive(time: float) -> void:
 	if _path.is_empty():
-		pose_hands(Vector3(0.2 * sin(5.0 * time), 1.2, -0.4), 0.5 - 0.5 * cos(6.0 * time))
+		pose_hands(Vector3(0.2 * sin(5.0 * time), 1.2, -0.4), time, 0.5 - 0.5 * cos(6.0 * time))
 	for side in 2:
 		if not _path.is_empty():
 			inputs[side].freeze(_path, time)

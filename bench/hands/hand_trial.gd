@@ -4,6 +4,7 @@ extends "../trial.gd"
 enum Kind { NONE, TANGIBLE, BASELINE }
 
 const BaselineHand := preload("baseline_hand.gd")
+const LiveFingers := preload("live_fingers.gd")
 const Rounds := preload("../rounds.gd")
 const Samples := preload("../samples.gd")
 
@@ -43,19 +44,25 @@ static func compare(rounds: Rounds, scene: String, trial: GDScript, target: floa
 		{"Tangible": trial.new.bind(Kind.TANGIBLE), "baseline": trial.new.bind(Kind.BASELINE)}
 	)
 	var ratio := rounds.show_cost("Tangible").over(rounds.show_cost("baseline"))
-	rounds.report.ratio(scene + " / the baseline", ratio, target)
-	for contender: String in ["Tangible", "baseline"]:
-		rounds.report.comparison(
-			scene, contender, rounds.cost(contender), rounds.findings(contender)
-		)
+	var both := [rounds.findings("Tangible"), rounds.findings("baseline")]
+	rounds.report.ratio(scene + " / the baseline", ratio, target, "%s. Baseline: %s" % both)
 
 
-## Holds both hands palm down, to either side of [param between].
-func pose_hands(between: Vector3, curl := 0.0) -> void:
-	var curls := PackedFloat32Array([curl, curl, curl, curl, curl])
+## Holds both hands palm down, to either side of [param between]. Their fingers are as alive as a
+## recording's at [param time].
+func pose_hands(between: Vector3, time: float, curl := 0.0) -> void:
 	for side in 2:
-		var wrist := between + Vector3(0.3 * side - 0.15, 0.0, 0.0)
-		inputs[side].pose(Transform3D(TangibleTestHand.PALM_DOWN, wrist), curls)
+		pose_hand(side, TangibleTestHand.PALM_DOWN, between + to_wrist(side), time, curl)
+
+
+func pose_hand(side: int, turn: Basis, wrist: Vector3, time: float, curl := 0.0) -> void:
+	inputs[side].pose(Transform3D(turn, wrist), [curl, curl, curl, curl, curl])
+	LiveFingers.add_tremor(inputs[side], time)
+
+
+## From the point between the hands.
+func to_wrist(side: int) -> Vector3:
+	return Vector3(0.3 * side - 0.15, 0.0, 0.0)
 
 
 func joint_position(hand: Node3D, joint: int) -> Vector3:

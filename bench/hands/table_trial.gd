@@ -1,5 +1,5 @@
 extends "hand_trial.gd"
-## Hands whose ghosts sink 20 cm into a table, and keep rubbing it as live hands do.
+## Hands whose ghosts sink 20 cm into a table, and keep rubbing it while their fingers gesture.
 
 const TOP := 0.8
 
@@ -9,6 +9,7 @@ var _depths := Samples.new()
 func _init(hand_kind: Kind, pairs := 1) -> void:
 	super(hand_kind, pairs)
 	warm_up = 1.0
+	duration = 7.0
 	for pair in pairs:
 		add_box(
 			StaticBody3D.new(), Vector3(1.2, TOP, 1.0), Vector3(SPACING * pair, TOP / 2.0, -0.4)
@@ -16,8 +17,12 @@ func _init(hand_kind: Kind, pairs := 1) -> void:
 
 
 func drive(time: float) -> void:
-	var height := TOP + lerpf(0.1, -0.2, minf(time / 0.6, 1.0))
-	pose_hands(Vector3(0.02 * sin(3.0 * time), height, -0.3), 0.05 + 0.05 * sin(4.0 * time))
+	var height := TOP + lerpf(0.12, -0.2, minf(time / 0.6, 1.0))
+	for side in 2:
+		var wrist := Vector3(0.02 * sin(3.0 * time), height, -0.3) + to_wrist(side)
+		LiveFingers.show_gestures(
+			inputs[side], Transform3D(TangibleTestHand.PALM_DOWN, wrist), time
+		)
 
 
 func observe() -> void:

@@ -32,8 +32,8 @@ pub use ragdoll::{
 };
 pub use rapier3d::parry::bounding_volume::Aabb;
 pub use settings::*;
-pub use shape::Shape;
+pub use shape::{Points, Shape};
 pub use world::{
     ActorId, BodyId, BodyState, ClimbMode, Climber, Dynamics, Freedom, JointDrive, Linkage,
-    Mobility, Mount, MountAxis, Part, World, WriteBack,
+    Mobility, Mount, MountAxis, Part, Region, Work, World, WriteBack,
 };

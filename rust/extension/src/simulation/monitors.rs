@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use godot::classes::Performance;
 use godot::prelude::*;
+use tangible_solver::Work;
 
 /// The weight of one tick in the running mean, which so covers about 30 ticks.
 const SMOOTHING: f64 = 1.0 / 30.0;
@@ -13,24 +14,35 @@ const SMOOTHING: f64 = 1.0 / 30.0;
 #[derive(Clone, Copy, Default)]
 pub struct Counts {
     pub bodies: usize,
-    pub bone_substeps: usize,
+    pub work: Work,
 }
 
 type Monitor = (&'static str, fn(Readings) -> f64);
 
-const MONITORS: [Monitor; 3] = [
+const MONITORS: [Monitor; 7] = [
     ("tangible/physics_ms", |readings| readings.milliseconds),
+    ("tangible/last_tick_ms", |readings| readings.last),
     ("tangible/nearby_bodies", |readings| {
         readings.counts.bodies as f64
     }),
+    ("tangible/solved_bodies", |readings| {
+        readings.counts.work.bodies as f64
+    }),
+    ("tangible/contacts", |readings| {
+        readings.counts.work.contacts as f64
+    }),
     ("tangible/bone_substeps", |readings| {
-        readings.counts.bone_substeps as f64
+        readings.counts.work.bone_substeps as f64
+    }),
+    ("tangible/contact_substeps", |readings| {
+        readings.counts.work.contact_substeps as f64
     }),
 ];
 
 #[derive(Clone, Copy, Default)]
 struct Readings {
     milliseconds: f64,
+    last: f64,
     counts: Counts,
 }
 
@@ -61,11 +73,13 @@ pub fn unregister() {
 }
 
 pub fn record(cost: Duration, counts: Counts) {
+    let last = cost.as_secs_f64() * 1e3;
     READINGS.set(
         READINGS
             .get()
             .map(|Readings { milliseconds, .. }| Readings {
-                milliseconds: milliseconds + (cost.as_secs_f64() * 1e3 - milliseconds) * SMOOTHING,
+                milliseconds: milliseconds + (last - milliseconds) * SMOOTHING,
+                last,
                 counts,
             }),
     );

@@ -90,7 +90,7 @@ impl Stage {
 
     pub fn add_counts(&self, to: &mut Counts) {
         to.bodies += self.mirror.len();
-        to.bone_substeps += self.world.bone_substeps();
+        self.world.add_work(&mut to.work);
     }
 
     pub fn admit(&mut self, node: Gd<Node3D>, factory: Factory) {

@@ -281,9 +281,8 @@ impl Actor {
                 .filter(|_| index == 0)
                 .and_then(|h| rapier.impulse_joints.get(h))
             {
-                let substeps = rapier.integration_parameters.num_solver_iterations as f32;
                 self.force = -Vec3::from_array([0, 1, 2].map(|i| joint.data.motors[i].impulse))
-                    * substeps
+                    * self.substeps as f32
                     / dt;
             }
         }

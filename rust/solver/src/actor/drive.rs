@@ -44,7 +44,7 @@ pub(super) fn braking_speed(distance: f32, acceleration: f32) -> f32 {
 impl Actor {
     /// How much faster than its ghost a bone may move and turn, in m/s and rad/s. At full speed,
     /// one that loses contact for a tick would hammer on what holds it back.
-    pub(super) fn catch_up(&self) -> [f32; 2] {
+    pub(crate) fn catch_up(&self) -> [f32; 2] {
         if self.untouched < super::mass_scale::BOUNCE_TIME && !self.is_climbing() {
             [PRESSING_SPEED * self.scale, PRESSING_TURN]
         } else {
@@ -71,14 +71,7 @@ impl Actor {
         self.anchored && self.is_supporting_root()
     }
 
-    /// `slowness` is that of the step, as in [`Self::scale_masses`].
-    pub(crate) fn drive(
-        &mut self,
-        rapier: &mut PhysicsWorld,
-        footing: &Footing,
-        slowness: f32,
-        dt: f32,
-    ) {
+    pub(crate) fn drive(&mut self, rapier: &mut PhysicsWorld, footing: &Footing, dt: f32) {
         let strength = if self.is_climbing() {
             self.climb_strength
         } else {
@@ -97,7 +90,6 @@ impl Actor {
             catch_up,
             squeeze,
             by_friction: self.holds_by_friction(),
-            slowness,
             scale: self.scale,
             dt,
         };

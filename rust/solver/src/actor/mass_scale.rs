@@ -40,13 +40,7 @@ impl Actor {
         self.bones.iter().map(|bone| bone.bare_mass()).sum()
     }
 
-    /// `slowness` is how many times longer than usual the substeps are.
-    pub(crate) fn scale_masses(
-        &mut self,
-        rapier: &mut PhysicsWorld,
-        footing: &Footing,
-        slowness: f32,
-    ) {
+    pub(crate) fn scale_masses(&mut self, rapier: &mut PhysicsWorld, footing: &Footing) {
         let climbing = self.is_climbing();
         let load = if climbing && self.climber.lever.is_some() {
             SWINGING_MASS * BEARABLE
@@ -56,7 +50,7 @@ impl Actor {
             self.load
         };
         let bare = self.bare_mass();
-        let factor = (load / (BEARABLE * bare)).clamp(1.0, MOST_MASS_SCALE) * slowness * slowness;
+        let factor = (load / (BEARABLE * bare)).clamp(1.0, MOST_MASS_SCALE);
         for (index, bone) in self.bones.iter_mut().enumerate() {
             let mut mass_scale = [factor; 2];
             // The drive reaches a held body only through the first bone.

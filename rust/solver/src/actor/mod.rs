@@ -10,7 +10,6 @@ mod limbs;
 mod mass_scale;
 mod motors;
 mod play_space;
-mod quasi_static;
 
 use glam::Vec3;
 use rapier3d::parry::bounding_volume::Aabb;
@@ -23,16 +22,17 @@ pub(crate) use drive::Footing;
 use limbs::Limb;
 pub(crate) use motors::{joint_softness, limit};
 use play_space::PlaySpace;
-pub(crate) use quasi_static::SLOWNESS;
-use quasi_static::{QUASI_STATIC_SPEED, QUASI_STATIC_TURN};
 
 use crate::grab::Hold;
 use crate::motion::{Twist, normalized};
 use crate::ragdoll::Articulation;
+use crate::world::Stepping;
 use crate::{ActorId, BodyId, Climber, Contact};
 
 /// rad/s. Tracked fingers can jump further in one frame, which would flick loose bodies away.
 const FASTEST_JOINT: f32 = 20.0;
+/// Meters from a knuckle to the middle of its finger.
+const FINGER_LEVER: f32 = 0.05;
 
 pub struct Actor {
     /// The Godot layers that it touches.
@@ -98,12 +98,15 @@ pub struct Actor {
     pub(crate) parting: Option<(BodyId, f32)>,
     /// Seconds for which it has pressed on something with all its strength.
     pub(crate) pressing: f32,
-    /// Seconds for which it has leaned steadily on something.
-    pub(crate) steady: f32,
     /// Whether it can reach anything in this tick that it does not hold.
     pub(crate) close: bool,
     /// Seconds since anything was near.
     pub(crate) alone: f32,
+    /// How finely it called to be solved in the last step, and the substeps that its island got.
+    pub(crate) need: Stepping,
+    pub(crate) substeps: usize,
+    /// Whether another island has set a warm start that would make it ring.
+    pub(crate) is_too_warm: bool,
     pub(crate) diverged: bool,
     /// None for a hand.
     pub(crate) ragdoll: Option<Articulation>,
@@ -151,9 +154,11 @@ impl Default for Actor {
             watchful: false,
             parting: None,
             pressing: 0.0,
-            steady: 0.0,
             close: false,
             alone: 0.0,
+            need: Stepping::Fine,
+            substeps: 0,
+            is_too_warm: false,
             diverged: false,
             ragdoll: None,
             bones_in_reach: Vec::new(),
@@ -355,10 +360,15 @@ impl Actor {
             return bounds;
         }
         let mut bounds = Aabb::new_invalid();
-        let (catch_up, most_spin) = match self.is_quasi_static() {
-            true => (QUASI_STATIC_SPEED * self.scale * dt, QUASI_STATIC_TURN * dt),
-            false => (self.catch_up()[0] * dt, 0.5),
-        };
+        let [mut catch_up, turning] = self.catch_up().map(|speed| speed * dt);
+        let is_braced = self.pressing > 0.0 && self.sheds_limbs && !self.is_supporting_root();
+        // While it presses it is too heavy to gain much speed in a tick, except in its fingers.
+        if let Some(first) = self.bones.first().filter(|_| is_braced) {
+            let speed = first.velocity.linear.length() + self.strength * dt / self.mass();
+            catch_up = catch_up.min(speed * dt + turning * FINGER_LEVER * self.scale);
+        }
+        // The turns of a finger's joints add up.
+        let most_spin = 3.0 * turning;
         for collider in &mut self.colliders {
             let bone = &self.bones[collider.capsule.bone];
             let (center, radius) = collider.bounding_ball();
@@ -371,6 +381,8 @@ impl Actor {
             let intended = (target - now).clamp_length_max(reach);
             let coasting = bone.velocity.at(now - bone.pose * bone.center()) * dt;
             let spin = crate::motion::turn(bone.pose.rotation, bone.target.rotation).length();
+            let asked = crate::motion::turn(bone.last_target.rotation, bone.target.rotation);
+            let most_spin = (most_spin + asked.length()).min(0.5);
             collider.motion = [intended, coasting];
             collider.travel =
                 intended.length().max(coasting.length()) + spin.min(most_spin) * radius;

@@ -34,9 +34,8 @@ const STICKING_RANGE: f32 = 0.03;
 /// A joint sticks below this many rad/s.
 const STICKING_SPEED: f32 = 2.0;
 
-/// `slowness` is that of the step.
-pub(crate) fn joint_softness(slowness: f32) -> SpringCoefficients<f32> {
-    SpringCoefficients::new(500.0 / slowness, 1.0)
+pub(crate) fn joint_softness() -> SpringCoefficients<f32> {
+    SpringCoefficients::new(500.0, 1.0)
 }
 
 /// The velocity that follows a ghost and closes `error` at `rate`. It is capped as a whole, so that
@@ -109,8 +108,6 @@ pub(super) struct Effort {
     pub squeeze: f32,
     /// Whether friction alone holds a body.
     pub by_friction: bool,
-    /// How many times longer than usual the substeps are. Masses are heavier by its square.
-    pub slowness: f32,
     pub scale: f32,
     pub dt: f32,
 }
@@ -129,7 +126,7 @@ impl Bone {
         let damping = tuning.damping * (effort.strength / NOMINAL_STRENGTH).max(1.0);
         Motor::new(
             drive,
-            (damping * effort.slowness).max(inertia * ANGULAR_DAMPING / effort.slowness),
+            damping.max(inertia * ANGULAR_DAMPING),
             limit,
             inertia,
             effort.dt,
@@ -144,8 +141,7 @@ impl Bone {
         } else {
             Drive::default()
         };
-        let damping =
-            LINEAR_DAMPING / effort.slowness * mass * (effort.strength / NOMINAL_STRENGTH).max(1.0);
+        let damping = LINEAR_DAMPING * mass * (effort.strength / NOMINAL_STRENGTH).max(1.0);
         Motor::new(
             drive,
             damping,
@@ -228,7 +224,7 @@ impl Bone {
         let mut joint = GenericJoint {
             local_frame1: self.frame,
             local_frame2: pivot,
-            softness: joint_softness(effort.slowness),
+            softness: joint_softness(),
             ..Default::default()
         };
         let in_frame = |local: Pose| self.frame.inv_mul(&(local * pivot));

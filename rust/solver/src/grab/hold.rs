@@ -187,7 +187,7 @@ impl World {
                 let mut data = GenericJoint {
                     locked_axes: JointAxesMask::LOCKED_FIXED_AXES,
                     local_frame2: body.offset() * offset.inverse(),
-                    softness: joint_softness(1.0),
+                    softness: joint_softness(),
                     ..GenericJoint::default()
                 };
                 hold.link.loosen(&mut data, body.offset());

@@ -213,12 +213,8 @@ impl World {
         let built = &mut proxy.bone.get_or_insert_default().capsules;
         if built.len() != capsules.clone().count() || !capsules.clone().zip(&*built).all(is_same) {
             *built = capsules.clone().collect();
-            let shape = |it: Capsule| {
-                Shape(
-                    SharedShape::capsule(it.start, it.end, it.radius),
-                    Vec3::ZERO,
-                )
-            };
+            let shape =
+                |it: Capsule| Shape::centered(SharedShape::capsule(it.start, it.end, it.radius));
             proxy.set_parts(
                 capsules
                     .map(|it| Part::new(shape(it), Pose::IDENTITY))

@@ -10,7 +10,8 @@ use super::articulation::Rest;
 use super::posing::blend;
 use crate::actor::Collider;
 use crate::motion::turn;
-use crate::world::{ProxyBody, nearest_points};
+use crate::shape::nearest_points;
+use crate::world::ProxyBody;
 use crate::{Actor, ActorId, BodyId, Contact, Mobility, Other, Twist, World};
 
 /// The meters, at life size, by which an animation may press a foot into the ground.

@@ -8,7 +8,7 @@ use rapier3d::parry::shape::Segment;
 use tangible_hand::Pose;
 
 use super::layout::Layout;
-use crate::world::nearest_points;
+use crate::shape::nearest_points;
 use crate::{Actor, BoneId, Capsule};
 
 /// Meters at life size. Two bodies that are nearer in the ghost's pose count as overlapping there.

@@ -5,9 +5,13 @@ use std::collections::BTreeMap;
 use glam::Vec3;
 use rapier3d::parry::query::{self, ShapeCastOptions};
 use rapier3d::prelude::*;
+use tangible_hand::Pose;
 
+use super::dispatcher::COOL;
+use super::foresight::LEEWAY;
 use super::{ActorId, BodyId, ProxyBody};
 use crate::Actor;
+use crate::shape::Mesh;
 
 /// Contacts closer than this always reach the solver, in meters.
 const NEAR: f32 = 0.003;
@@ -17,6 +21,8 @@ const HELD_NEAR: f32 = 0.01;
 const FELT_DEPTH: f32 = 0.03;
 /// m/s, along the normal.
 const STRIKE_SPEED: f32 = 1.0;
+/// The least upward share of the normal under a body that lies on another.
+pub(super) const ON_TOP: f32 = 0.7;
 
 /// What a Rapier collider stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -101,7 +107,6 @@ impl Actor {
 
     /// Whether any collider is about to hit the body hard, which will throw the others off course.
     pub(super) fn is_striking(&self, body: &ProxyBody, dt: f32) -> bool {
-        let options = ShapeCastOptions::with_max_time_of_impact(2.0);
         self.colliders
             .iter()
             .filter(|collider| collider.enabled)
@@ -115,19 +120,9 @@ impl Actor {
                         &self.bones[collider.capsule.bone].pose,
                         |pose, shape| {
                             body.parts_in(&bounds).any(|part| {
-                                let at = body.pose * part.pose;
-                                let hit = query::cast_shapes(
-                                    &at,
-                                    Vec3::ZERO,
-                                    &*part.shape.0,
-                                    pose,
-                                    motion,
-                                    shape,
-                                    options,
-                                );
-                                hit.ok().flatten().is_some_and(|hit| {
-                                    (at.rotation * hit.normal1).dot(motion) < -hard
-                                })
+                                let part = (&(body.pose * part.pose), &*part.shape.0);
+                                cast(part, (pose, shape), 2.0 * motion, 0.0)
+                                    .is_some_and(|normal| normal.dot(motion) < -hard)
                             })
                         },
                     )
@@ -178,6 +173,19 @@ impl Rules<'_> {
         })
     }
 
+    /// Whether one is an obstacle that lies on the other, a body. It would pin that down, and Godot
+    /// carries it well enough. `normal` points out of the first.
+    fn lies_on(&self, tags: [Tag; 2], normal: Vec3) -> bool {
+        let [Tag::Body(first), Tag::Body(second)] = tags else {
+            return false;
+        };
+        [(first, -normal), (second, normal)].iter().any(|(id, up)| {
+            let obstacle = self.proxies.get(id).filter(|body| body.is_obstacle());
+            let gravity = obstacle.and_then(|body| body.dynamics()?.gravity.try_normalize());
+            gravity.is_some_and(|down| down.dot(*up) < -ON_TOP)
+        })
+    }
+
     fn surface(&self, tag: Tag, point: Vec3) -> Option<Surface> {
         Some(match tag {
             Tag::Actor(id, capsule) => {
@@ -196,27 +204,11 @@ impl Rules<'_> {
             Tag::Body(id) => {
                 let body = self.proxies.get(&id)?;
                 let motion = body.velocity_at(point) * self.dt;
-                // Whatever a hand pushes can move as suddenly as the hand.
-                let pushed = |actor: &Actor| {
-                    actor
-                        .colliders
-                        .first()
-                        .map_or(0.0, |collider| collider.travel)
-                };
-                let push = if body.is_dynamic() {
-                    self.actors
-                        .values()
-                        .filter(|a| a.is_inserted())
-                        .map(pushed)
-                        .fold(0.0, f32::max)
-                } else {
-                    0.0
-                };
                 Surface {
                     friction: body.state.friction,
                     bounce: body.state.bounce,
                     motion: [motion; 2],
-                    travel: motion.length().max(push),
+                    travel: motion.length().max(body.push),
                     scale: 1.0,
                 }
             }
@@ -246,6 +238,10 @@ impl PhysicsHooks for Rules<'_> {
         let Some(manifold) = context.rigid_mut() else {
             return;
         };
+        let skins = colliders[0].contact_skin() + colliders[1].contact_skin();
+        for contact in manifold.solver_contacts.iter_mut() {
+            contact.dist += skins;
+        }
         let Some(nearest) = manifold
             .solver_contacts
             .iter()
@@ -258,8 +254,12 @@ impl PhysicsHooks for Rules<'_> {
             return;
         };
 
+        if self.lies_on(tags, *manifold.normal) {
+            return manifold.solver_contacts.clear();
+        }
+
         let near = NEAR * a.scale.max(b.scale);
-        let reach = near + 1.5 * (a.travel + b.travel);
+        let reach = near + LEEWAY * (a.travel + b.travel);
         let slow = (0..2).all(|i| a.motion[i].distance(b.motion[i]) < 2.0 * near);
         // Where the two can be stopped or turned at any moment, no cast foresees their paths.
         let bound = match tags {
@@ -276,9 +276,9 @@ impl PhysicsHooks for Rules<'_> {
                     && nearest.dist < HELD_NEAR
             }
         };
-        if nearest.dist > reach
-            || (nearest.dist > near && !slow && !bound && !will_meet(colliders, &a, &b, near))
-        {
+        let closing = (*manifold.normal, &nearest);
+        let will_meet = || will_meet(colliders, [&a, &b], closing, near);
+        if nearest.dist > reach || (nearest.dist > near && !slow && !bound && !will_meet()) {
             manifold.solver_contacts.clear();
             return;
         }
@@ -299,7 +299,16 @@ impl PhysicsHooks for Rules<'_> {
         let depth = (-nearest.dist - slack).max(0.0);
         let known = manifold.user_data.checked_sub(1).map(f32::from_bits);
         let tolerated = depth.min(known.unwrap_or(if is_innocent { depth } else { 0.0 }));
-        *manifold.user_data = tolerated.to_bits() + 1;
+        let is_too_warm = |tag: &Tag| match tag {
+            Tag::Actor(id, _) => self.actors.get(id).is_some_and(|actor| actor.is_too_warm),
+            Tag::Body(_) => false,
+        };
+        let cooling = if tags.iter().any(is_too_warm) {
+            COOL
+        } else {
+            0
+        };
+        *manifold.user_data = (tolerated.abs().to_bits() + 1) | cooling;
         let tolerated = match tags {
             [Tag::Actor(a, i), Tag::Actor(b, k)] if a == b => self.actors[&a].own_allowance(i, k),
             _ => None,
@@ -313,23 +322,55 @@ impl PhysicsHooks for Rules<'_> {
 
 /// A speculative contact is a plane, which also blocks a fast collider that would clear the edge
 /// behind it. A cast over two ticks tells the cases apart.
-fn will_meet([first, second]: [&Collider; 2], a: &Surface, b: &Surface, near: f32) -> bool {
-    let options = ShapeCastOptions {
-        max_time_of_impact: 2.0,
-        target_distance: near,
-        stop_at_penetration: true,
-        compute_impact_geometry_on_penetration: false,
+fn will_meet(
+    colliders: [&Collider; 2],
+    surfaces: [&Surface; 2],
+    (normal, contact): (Vec3, &SolverContact),
+    near: f32,
+) -> bool {
+    let placed = colliders.map(|collider| (collider.position(), collider.shape()));
+    let is_swapped = Mesh::of(placed[1].1).is_some() || placed[0].1.as_capsule().is_some();
+    let (obstacle, mover, normal, point) = match is_swapped {
+        true => (1, 0, -normal, contact.anchor1),
+        false => (0, 1, normal, contact.anchor2),
     };
     (0..2).any(|i| {
-        query::cast_shapes(
-            first.position(),
-            a.motion[i],
-            first.shape(),
-            second.position(),
-            b.motion[i],
-            second.shape(),
-            options,
-        )
-        .map_or(true, |hit| hit.is_some())
+        let way = 2.0 * (surfaces[mover].motion[i] - surfaces[obstacle].motion[i]);
+        let (closing, (at, shape)) = (-way.dot(normal), placed[obstacle]);
+        // Most contacts are settled without a cast: by their plane, or by where they land on it.
+        let lands = || {
+            let landing = point + way * ((contact.dist - near / 2.0) / closing).min(1.0);
+            (shape.project_point_with_max_dist(at, landing, true, near)).is_some()
+        };
+        closing >= contact.dist - near
+            && (lands() || cast(placed[obstacle], placed[mover], way, near).is_some())
     })
+}
+
+type Placed<'a> = (&'a Pose, &'a dyn Shape);
+
+/// The normal of `obstacle` where a shape that moves by `way` first comes within `near` of it.
+fn cast((at, obstacle): Placed, (pose, shape): Placed, way: Vec3, near: f32) -> Option<Vec3> {
+    let unknown = -way.normalize_or_zero();
+    if let Some(mesh) = Mesh::of(obstacle) {
+        let (pose, way) = (at.inv_mul(pose), at.rotation.inverse() * way);
+        let ball = shape.compute_bounding_sphere(&pose);
+        let around = Capsule::new(ball.center(), ball.center() + way, ball.radius() + near);
+        if let Some(capsule) = shape.as_capsule() {
+            let mut capsule = capsule.transform_by(&pose);
+            capsule.radius += near;
+            return Some(at.rotation * mesh.cast(&capsule, way)?);
+        } else if mesh.is_fine_in(&around) {
+            return Some(unknown);
+        }
+    }
+    let options = ShapeCastOptions {
+        target_distance: near,
+        compute_impact_geometry_on_penetration: near == 0.0,
+        ..ShapeCastOptions::with_max_time_of_impact(1.0)
+    };
+    match query::cast_shapes(at, Vec3::ZERO, obstacle, pose, way, shape, options) {
+        Ok(hit) => Some(at.rotation * hit?.normal1),
+        Err(_) => Some(unknown),
+    }
 }

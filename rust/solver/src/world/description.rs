@@ -85,9 +85,10 @@ impl Part {
         let pose = pose * Pose::from_translation(shape.1);
         // A half-space has no bounds, and rotating infinite ones gives NaN.
         let most = Vec3::splat(1e6);
-        let bounds = match shape.0.as_halfspace() {
-            Some(_) => Aabb::new(-most, most),
-            None => shape.0.compute_aabb(&pose),
+        let bounds = match (&shape.2, shape.0.as_halfspace()) {
+            (Some(deferred), _) => deferred.bounds().transform_by(&pose),
+            (None, Some(_)) => Aabb::new(-most, most),
+            (None, None) => shape.0.compute_aabb(&pose),
         };
         Self {
             shape,

@@ -205,7 +205,7 @@ impl World {
             let Some(body) = self
                 .proxies
                 .get_mut(&id)
-                .filter(|body| body.is_dynamic() && !body.loaded)
+                .filter(|body| body.is_dynamic() && !body.is_obstacle() && !body.loaded)
             else {
                 continue;
             };

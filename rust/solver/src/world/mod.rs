@@ -1,46 +1,53 @@
 //! The actors of one Godot world, and proxy bodies for the bodies near them.
 
 mod assembly;
+mod budget;
 mod cargo;
 mod contact_rules;
 mod description;
 mod dispatcher;
 mod exchange;
+mod foresight;
 mod ignored_pairs;
 mod linkage;
 mod load;
 mod mount;
+mod patches;
 mod placement;
 mod proxy;
+mod regions;
 mod relevance;
 mod shifting;
 mod squeeze;
 mod stepping;
 mod support;
+mod work;
 mod worn;
 
 use std::collections::BTreeMap;
 
 use glam::Vec3;
-use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::prelude::*;
 
 use contact_rules::Rules;
 pub(crate) use contact_rules::Tag;
 pub use description::{BodyState, Dynamics, Mobility, Part, WriteBack};
-pub(crate) use dispatcher::nearest_points;
 pub use linkage::{Freedom, JointDrive, Linkage};
 pub(crate) use load::impulse_of;
 pub use mount::{Mount, MountAxis};
 pub(crate) use proxy::ProxyBody;
-use stepping::Stepping;
+pub use regions::Region;
+pub(crate) use stepping::Stepping;
 pub use support::{ClimbMode, Climber};
+pub use work::Work;
 
 use crate::actor::Footing;
 use crate::{Actor, BoneDef, Capsule, Contact, Other};
 
 /// The origin moves in steps of this many meters, which `f32` subtracts without error.
 const ORIGIN_GRID: f32 = 16.0;
+/// Meters. Rapier pairs up all colliders within 8% of this, which at 1 would be much of a pile.
+const LENGTH_UNIT: f32 = 0.125;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ActorId(pub(crate) u64);
@@ -64,10 +71,12 @@ pub struct World {
     reactions: Vec<(BodyId, Vec3)>,
     /// Each active actor, with the box that it stays within in this tick.
     sweeps: Vec<(ActorId, Aabb)>,
+    /// Each actor, with each body that it may affect in this tick, or that may stop one of those.
+    involved: Vec<(ActorId, BodyId)>,
     /// The boxes in which anything can touch in this tick.
     zones: Vec<Aabb>,
-    /// What the actors called for in the last step.
-    last_need: Stepping,
+    /// Actors that may touch each other in this tick.
+    meetings: Vec<[ActorId; 2]>,
     /// Scratch space for walks over bodies. It is empty between them.
     pub(crate) frontier: Vec<BodyId>,
     found: Vec<(ActorId, Contact)>,
@@ -86,7 +95,14 @@ impl Default for World {
             contact_clustering: false,
             // Continuous detection tears joints apart. Speculative contacts do its work.
             max_ccd_substeps: 0,
-            normalized_allowed_linear_error: 2e-4,
+            length_unit: LENGTH_UNIT,
+            normalized_allowed_linear_error: 2e-4 / LENGTH_UNIT,
+            normalized_max_linear_velocity: 400.0 / LENGTH_UNIT,
+            contact_softness: SpringCoefficients::new(240.0, 10.0),
+            static_contact_softness: SpringCoefficients::new(240.0, 10.0),
+            // This is also how fast a joint is pushed back inside its limit, in rad/s. With less, a
+            // pressed finger creeps through. The contact rules keep overlaps gentle.
+            normalized_max_corrective_velocity: 20.0 / LENGTH_UNIT,
             ..IntegrationParameters::default()
         };
         let ground = rapier.insert_body(RigidBodyBuilder::fixed());
@@ -102,8 +118,9 @@ impl Default for World {
             write_backs: Vec::new(),
             reactions: Vec::new(),
             sweeps: Vec::new(),
+            involved: Vec::new(),
             zones: Vec::new(),
-            last_need: Stepping::Fine,
+            meetings: Vec::new(),
             frontier: Vec::new(),
             found: Vec::new(),
         }
@@ -221,13 +238,6 @@ impl World {
         self.holders(id) > 0
     }
 
-    /// Whether the body may lie in a world-space box.
-    pub fn is_within(&self, id: BodyId, region: &Aabb) -> bool {
-        self.proxies
-            .get(&id)
-            .is_some_and(|body| body.bounds.translated(self.origin).intersects(region))
-    }
-
     /// Says where a character's write-back really took it, in world space.
     pub fn settle(&mut self, id: BodyId, position: Vec3) {
         if let Some(proxy) = self.proxies.get_mut(&id) {
@@ -235,19 +245,12 @@ impl World {
         }
     }
 
-    /// The last step's work, to which its cost is nearly in proportion: the bones that Rapier had,
-    /// times its substeps.
-    pub fn bone_substeps(&self) -> usize {
-        let bones = self.actors.values().flat_map(|actor| &actor.bones);
-        let solved = bones.filter(|bone| bone.handles.is_some()).count();
-        solved * self.rapier.integration_parameters.num_solver_iterations
-    }
-
     pub fn write_backs(&self) -> &[WriteBack] {
         &self.write_backs
     }
 
-    /// Impulses in N s for roots that got no write-back: the weight of what their hands carry or push.
+    /// Impulses in N s for bodies that got no write-back: for roots, the weight of what their hands
+    /// carry or push, and for the obstacles of a pile, what pushed them.
     pub fn reactions(&self) -> &[(BodyId, Vec3)] {
         &self.reactions
     }
@@ -277,7 +280,7 @@ impl World {
         self.release_torn_holds();
         self.ride_along_with_cargo(dt);
         self.place_mounted(dt);
-        let travel = self.choose_bodies(dt);
+        self.choose_bodies(dt);
         let mut simulated = false;
         for actor in self.actors.values_mut().filter(|actor| actor.active) {
             actor.diverged = false;
@@ -292,7 +295,7 @@ impl World {
             }
         }
         if simulated {
-            self.simulate(travel, dt);
+            self.simulate(dt);
         }
         for (id, proxy) in &mut self.proxies {
             proxy.loaded &= simulated;
@@ -303,8 +306,7 @@ impl World {
         self.read_mounted(dt);
     }
 
-    /// `travel` is the furthest that anything moves in this tick, in meters.
-    fn simulate(&mut self, travel: f32, dt: f32) {
+    fn simulate(&mut self, dt: f32) {
         for proxy in self.proxies.values() {
             proxy.start_step(&mut self.rapier, dt);
         }
@@ -313,19 +315,16 @@ impl World {
         self.join_mounted();
         self.attach_holds(dt);
         self.load_welds(dt);
-        let slowness = self.choose_stepping(dt);
-        let mut scale: f32 = 0.0;
+        self.choose_stepping(dt);
         for actor in self.actors.values_mut().filter(|actor| actor.is_inserted()) {
             let footing = footing(actor, &self.proxies, self.ground);
             actor.resize_colliders(&mut self.rapier);
-            actor.scale_masses(&mut self.rapier, &footing, slowness);
-            actor.drive(&mut self.rapier, &footing, slowness, dt);
+            actor.scale_masses(&mut self.rapier, &footing);
+            actor.drive(&mut self.rapier, &footing, dt);
             actor.articulate(&mut self.rapier);
-            scale = scale.max(actor.scale);
         }
-        let parameters = &mut self.rapier.integration_parameters;
-        parameters.dt = dt;
-        parameters.normalized_prediction_distance = (0.008 * scale + 2.0 * travel).min(0.4 * scale);
+        self.look_ahead(dt);
+        self.rapier.integration_parameters.dt = dt;
 
         let rules = Rules {
             actors: &self.actors,
@@ -344,6 +343,7 @@ impl World {
         if sound {
             self.stop_creep(dt);
             self.share_loads(dt);
+            self.push_obstacles(dt);
             self.scale_pinned_masses(dt);
         } else {
             self.start_afresh();

@@ -343,7 +343,7 @@ impl World {
                 locked_axes: JointAxesMask::LOCKED_FIXED_AXES,
                 local_frame1,
                 local_frame2: body.offset() * on_body,
-                softness: joint_softness(1.0),
+                softness: joint_softness(),
                 ..GenericJoint::default()
             };
             let mut at_limit = true;

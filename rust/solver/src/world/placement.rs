@@ -2,13 +2,14 @@
 
 use glam::Vec3;
 use rapier3d::parry::bounding_volume::BoundingVolume;
-use rapier3d::parry::query::{self, Ray};
+use rapier3d::parry::query::{self, PointQuery, Ray, RayCast};
 use rapier3d::parry::shape::{Capsule, Shape as Geometry};
 use tangible_hand::Pose;
 
-use super::{ActorId, BodyId, ProxyBody, World};
+use super::{ActorId, BodyId, Part, ProxyBody, World};
 use crate::Actor;
 use crate::motion::normalized;
+use crate::shape::Mesh;
 
 /// An overlap deeper than this, in meters, is no ordinary contact.
 pub(super) const DEEP: f32 = 0.003;
@@ -38,30 +39,37 @@ impl ProxyBody {
             ..*capsule
         };
         self.parts_in(&swollen.aabb(pose)).any(|part| {
-            query::intersection_test(&(self.pose * part.pose), &*part.shape.0, pose, &swollen)
-                .map_or(true, |found| found.intersecting)
+            let at = self.pose * part.pose;
+            if let Some(cuboid) = part.shape.0.as_cuboid() {
+                let distance = |end| cuboid.distance_to_point(&at, *pose * end, true);
+                let (a, b) = (distance(swollen.segment.a), distance(swollen.segment.b));
+                if a.min(b) <= swollen.radius || (a + b - swollen.height()) / 2.0 > swollen.radius {
+                    return a.min(b) <= swollen.radius;
+                }
+            }
+            match Mesh::of(&*part.shape.0) {
+                Some(mesh) => mesh.touches(&swollen.transform_by(&at.inv_mul(pose))),
+                None => query::intersection_test(&at, &*part.shape.0, pose, &swollen)
+                    .map_or(true, |found| found.intersecting),
+            }
         })
     }
 
     /// A mesh has only a surface, but a player takes a closed one for solid.
     fn encloses(&self, point: Vec3) -> bool {
-        self.parts.iter().any(|part| {
-            let Some(mesh) = part.shape.0.as_trimesh() else {
+        let directions = Vec3::AXES.map(|axis| [axis, -axis]);
+        let is_around = |part: &Part| {
+            let Some(Mesh { triangles, .. }) = Mesh::of(&*part.shape.0) else {
                 return false;
             };
             let origin = (self.pose * part.pose).inverse_transform_point(point);
-            Vec3::AXES
-                .into_iter()
-                .flat_map(|axis| [axis, -axis])
-                .all(|direction| {
-                    let hit = part.shape.0.cast_local_ray_and_get_normal(
-                        &Ray::new(origin, direction),
-                        f32::MAX,
-                        false,
-                    );
-                    hit.is_some_and(|hit| mesh.is_backface(hit.feature))
-                })
-        })
+            directions.as_flattened().iter().all(|direction| {
+                let ray = Ray::new(origin, *direction);
+                let hit = triangles.cast_local_ray_and_get_normal(&ray, f32::MAX, false);
+                hit.is_some_and(|hit| triangles.is_backface(hit.feature))
+            })
+        };
+        self.parts.iter().any(is_around) || self.is_pending_around(point, directions.as_flattened())
     }
 }
 

@@ -5,6 +5,7 @@ use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
 use rapier3d::prelude::*;
 use tangible_hand::Pose;
 
+use super::patches::Pending;
 use super::worn::Wear;
 use super::{BodyId, BodyState, Dynamics, Linkage, Mobility, Part, Tag};
 use crate::grab::{GrabRules, Weld};
@@ -19,8 +20,9 @@ pub(crate) struct ProxyBody {
     /// At the center of mass.
     pub velocity: Twist,
     pub parts: Vec<Part>,
+    pub(super) pending: Vec<Pending>,
     /// Around the parts, in the body's frame.
-    local_bounds: Aabb,
+    pub(super) local_bounds: Aabb,
     /// Around wherever it can be in this tick.
     pub bounds: Aabb,
     pub exceptions: Vec<BodyId>,
@@ -56,6 +58,14 @@ pub(crate) struct ProxyBody {
     pub teleported: bool,
     /// Seconds since it could affect an actor.
     pub idle: f32,
+    /// The meters by which an actor may push it in this tick.
+    pub(super) push: f32,
+    /// Whether it is beyond the budget, so that Rapier does not move it.
+    pub(super) is_left_to_godot: bool,
+    /// The newtons with which it was pushed along, for each kilogram, if it was in a pile in the last step.
+    pub(super) strain: f32,
+    /// The m/s that a push may give it in a tick, while it is an obstacle.
+    pub(super) nudge: f32,
     /// Whether an actor moves it, directly or through other bodies.
     pub loaded: bool,
     /// The velocity that Godot should report next, if it was handed a write-back.
@@ -72,6 +82,7 @@ impl ProxyBody {
             pose: state.pose,
             velocity: Twist::default(),
             parts: Vec::new(),
+            pending: Vec::new(),
             local_bounds: Aabb::new(Vec3::ZERO, Vec3::ZERO),
             bounds: Aabb::new(state.pose.translation, state.pose.translation),
             exceptions: Vec::new(),
@@ -94,21 +105,29 @@ impl ProxyBody {
             fresh: true,
             teleported: false,
             idle: f32::MAX,
+            is_left_to_godot: false,
+            strain: 0.0,
+            nudge: 0.0,
+            push: 0.0,
             loaded: false,
-
             expected: None,
             was_landed: false,
             mean_velocity: Twist::default(),
         }
     }
 
-    pub fn set_parts(&mut self, parts: Vec<Part>) {
+    pub fn set_parts(&mut self, mut parts: Vec<Part>) {
         let bounds = parts
             .iter()
             .map(|part| part.bounds)
             .reduce(|a, b| a.merged(&b));
         self.local_bounds = bounds.unwrap_or(Aabb::new(Vec3::ZERO, Vec3::ZERO));
+        self.pending = parts.iter().filter_map(Pending::of).collect();
+        parts.retain(|part| part.shape.2.is_none());
         self.parts = parts;
+        if self.is_dynamic() {
+            self.build_parts(&[], &[]);
+        }
         self.fresh = true;
         self.measure(0.0);
     }
@@ -139,6 +158,10 @@ impl ProxyBody {
 
     pub fn is_dynamic(&self) -> bool {
         !matches!(self.state.mobility, Mobility::Placed { .. })
+    }
+
+    pub fn is_obstacle(&self) -> bool {
+        self.is_left_to_godot && self.handle.is_some() && self.is_dynamic()
     }
 
     pub fn center(&self) -> Vec3 {
@@ -262,6 +285,11 @@ impl ProxyBody {
         };
         if let Some(dynamics) = self.dynamics() {
             let body = &mut rapier.bodies[handle];
+            let kind = match self.is_left_to_godot {
+                true => RigidBodyType::KinematicVelocityBased,
+                false => RigidBodyType::Dynamic,
+            };
+            body.set_body_type(kind, true);
             body.set_position(self.pose, true);
             body.set_linvel(self.velocity.linear, true);
             body.set_angvel(self.velocity.angular, true);

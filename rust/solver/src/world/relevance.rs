@@ -3,62 +3,26 @@
 use glam::Vec3;
 use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
 
-use super::linkage::ties;
 use super::{ActorId, BodyId, ProxyBody, World};
 use crate::Actor;
 
 /// Seconds for which a body stays in Rapier after it was last needed. Adding one is not free.
 const LINGER: f32 = 0.05;
-/// How far around an actor the caller should look for bodies, in meters. A body that covers more
-/// in a tick is found too late.
-const LOOKOUT: f32 = 0.2;
 /// How far a joint's jump can take a bone, in meters.
 const FINGER_REACH: f32 = 0.08;
 /// A limb is solved while a body is this many meters beyond its reach.
 const LIMB_MARGIN: f32 = 0.008;
 
 impl World {
-    /// A point of the actor, and the box in which bodies can matter to it, in world space. Call it
-    /// after aiming.
-    pub fn region(&self, id: ActorId, dt: f32) -> Option<(Vec3, Aabb)> {
-        let actor = self.actors.get(&id).filter(|actor| actor.aimed)?;
-        let first = actor.bones.first()?;
-        let mut region = Aabb::from_points(actor.bones.iter().map(|bone| bone.target.translation));
-        let mut at = first.target;
-        // After a long jump, what lies around the old place matters no more.
-        if actor.active && actor.lag() < 2.0 * actor.scale {
-            at = first.pose;
-            region.merge(&region.translated(first.pose.translation - first.target.translation));
-            let root = actor.root.filter(|_| actor.is_supporting_root());
-            let moved = actor
-                .contacts
-                .iter()
-                .filter_map(|contact| contact.body())
-                .chain(actor.held())
-                .chain(root);
-            for proxy in moved
-                .filter_map(|id| self.proxies.get(&id))
-                .filter(|body| body.is_dynamic())
-            {
-                region.merge(&proxy.bounds);
-            }
-        }
-        let margin = LOOKOUT * actor.scale + first.velocity.linear.length() * dt;
-        Some((
-            at * first.center() + self.origin,
-            region.loosened(margin).translated(self.origin),
-        ))
-    }
-
-    /// Adds bodies to Rapier and removes them. Returns the furthest that one moves, in meters.
-    pub(super) fn choose_bodies(&mut self, dt: f32) -> f32 {
+    /// Adds bodies to Rapier and removes them.
+    pub(super) fn choose_bodies(&mut self, dt: f32) {
         self.sweeps.clear();
+        self.meetings.clear();
         let active = self
             .actors
             .iter_mut()
             .filter(|(_, actor)| actor.active && !actor.bones.is_empty());
         for (id, actor) in active {
-            actor.update_quasi_static(actor.footing_friction(&self.proxies, dt), dt);
             self.sweeps.push((*id, actor.sweep(dt)));
         }
         self.update_ignored_pairs(dt);
@@ -66,20 +30,23 @@ impl World {
         self.choose_resting(&mut sweeps, dt);
         self.sweeps = sweeps;
         for proxy in self.proxies.values_mut() {
-            proxy.idle += dt;
+            (proxy.idle, proxy.push) = (proxy.idle + dt, 0.0);
         }
 
-        let mut travel: f32 = 0.0;
+        let mut all_reached = Vec::new();
         for &(id, bounds) in &self.sweeps {
             let actor = &self.actors[&id];
-            let mut striking = Vec::new();
-            let mut near = self.sweeps.iter().any(|(other, other_bounds)| {
+            let (mut striking, mut reached) = (Vec::new(), Vec::new());
+            let met = self.sweeps.iter().filter(|(other, other_bounds)| {
                 *other != id
                     && bounds.intersects(other_bounds)
                     && actor.reaches_actor(&self.actors[other])
             });
+            let before = self.meetings.len();
+            self.meetings.extend(met.map(|(other, _)| [id, *other]));
+            let mut near = self.meetings.len() > before;
             let mut close = near;
-            for (body, proxy) in &mut self.proxies {
+            for (body, proxy) in &self.proxies {
                 let tied = actor.held() == Some(*body)
                     || (actor.root == Some(*body) && actor.is_supporting_root());
                 if tied
@@ -91,9 +58,11 @@ impl World {
                     if !tied && (actor.is_striking(proxy, dt) || actor.is_reeling_from(*body)) {
                         striking.push(*body);
                     }
-                    proxy.idle = 0.0;
-                    self.frontier.push(*body);
+                    reached.push(*body);
                 }
+            }
+            if !reached.is_empty() {
+                all_reached.push((id, reached));
             }
             let Some(actor) = self.actors.get_mut(&id) else {
                 continue;
@@ -109,11 +78,6 @@ impl World {
             actor.alone = if near { 0.0 } else { actor.alone + dt };
             let stays = actor.is_inserted() && actor.alone < LINGER;
             if near || stays || !actor.is_in_free_space() {
-                travel = actor
-                    .colliders
-                    .iter()
-                    .map(|collider| collider.travel)
-                    .fold(travel, f32::max);
                 if !actor.is_inserted() {
                     actor.insert(id, &mut self.rapier);
                 }
@@ -131,15 +95,13 @@ impl World {
             }
         }
 
-        self.spread_to_neighbors(travel);
+        self.involve(all_reached, dt);
         self.choose_welds();
         for proxy in self.proxies.values_mut() {
             if proxy.idle > LINGER {
                 proxy.remove(&mut self.rapier);
                 continue;
             }
-            let spin = proxy.velocity.angular.length() * proxy.radius().min(2.0);
-            travel = travel.max((proxy.velocity.linear.length() + spin) * dt);
             if proxy.handle.is_none() {
                 proxy.insert(&mut self.rapier);
             }
@@ -151,12 +113,12 @@ impl World {
         let loose = self
             .proxies
             .values()
-            .filter(|body| body.handle.is_some() && body.is_dynamic());
+            .filter(|body| body.handle.is_some() && body.is_dynamic() && !body.is_obstacle());
         self.zones.clear();
         self.zones.extend(
             inserted
                 .map(|(_, bounds)| *bounds)
-                .chain(loose.map(|body| body.bounds.loosened(travel))),
+                .chain(loose.map(|body| body.bounds.loosened(2.0 * body.travel(dt)))),
         );
         for (id, proxy) in self
             .proxies
@@ -165,7 +127,6 @@ impl World {
         {
             proxy.add_parts(*id, &self.zones, &mut self.rapier);
         }
-        travel
     }
 
     /// One bit for each limb of an actor that may meet something. `bounds` is the actor's sweep.
@@ -201,31 +162,6 @@ impl World {
                     .clone()
                     .any(|(other, _)| self.actors[other].reaches_ball(center, radius + margin))
         })
-    }
-
-    /// A body that may be pushed needs whatever it rests on, is tied to, or may be pushed into.
-    fn spread_to_neighbors(&mut self, push: f32) {
-        while let Some(id) = self.frontier.pop() {
-            let Some(body) = self.proxies.get(&id).filter(|body| body.is_dynamic()) else {
-                continue;
-            };
-            let bounds = body.bounds.loosened(push);
-            for (other, proxy) in &mut self.proxies {
-                let is_root = || self.actors.values().any(|actor| actor.root == Some(*other));
-                if proxy.idle > 0.0 && bounds.intersects(&proxy.bounds) && !is_root() {
-                    proxy.idle = 0.0;
-                    self.frontier.push(*other);
-                }
-            }
-            let pairs = ties(&self.proxies).filter(|pair| pair.contains(&id));
-            let tied: Vec<_> = pairs.flatten().collect();
-            for other in tied {
-                if let Some(proxy) = self.proxies.get_mut(&other).filter(|body| body.idle > 0.0) {
-                    proxy.idle = 0.0;
-                    self.frontier.push(other);
-                }
-            }
-        }
     }
 }
 

@@ -2,25 +2,21 @@
 
 use std::collections::BTreeMap;
 
-use rapier3d::prelude::{IntegrationParameters, SpringCoefficients};
+use rapier3d::prelude::RigidBodyHandle;
 
+use super::World;
 use super::load::CONTACT_RANGE;
-use super::{BodyId, ProxyBody, World};
-use crate::actor::SLOWNESS;
-use crate::{Actor, Twist};
+use crate::{Actor, ActorId};
 
 /// Seconds of pressing after which an actor has its full mass scale.
 const SETTLED: f32 = 0.15;
 /// Seconds. Below 72 Hz, the drives are too slow to make up for a coarse step.
 const LONGEST_COARSE_TICK: f32 = 0.015;
-/// The fastest that Rapier pushes a joint back inside its limit, in rad/s. With less, a pressed
-/// finger creeps through. It applies to overlaps too, which the contact rules keep gentle.
-const MOST_CORRECTION: f32 = 20.0;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Stepping {
-    /// Every actor is quasi-static, and the step is a coarse one in slow motion.
-    QuasiStatic,
+pub(crate) enum Stepping {
+    /// It presses with all its strength on what cannot give way, and its masses are scaled for that.
+    Leaning,
     /// Nothing loads a light bone.
     Coarse,
     Fine,
@@ -33,66 +29,115 @@ pub(super) enum Stepping {
 }
 
 impl Stepping {
-    /// How many times longer than usual the substeps are.
-    fn slowness(self) -> f32 {
-        if self == Self::QuasiStatic {
-            SLOWNESS
-        } else {
-            1.0
-        }
+    /// The substeps of a tick, and the passes of each. Substeps have a fixed length, which keeps a
+    /// hand as stiff at any tick rate.
+    fn effort(self, dt: f32) -> [usize; 2] {
+        let (substeps_a_second, passes) = match self {
+            Self::Leaning => (270.0, 3),
+            Self::Coarse => (450.0, 2),
+            Self::Fine => (720.0, 3),
+            Self::Crush => (1080.0, 3),
+            Self::Blow => (1440.0, 3),
+        };
+        let substeps = (dt * substeps_a_second).round() as usize;
+        [substeps.clamp(2, 32), passes]
     }
 
-    /// Substeps have a fixed length, which keeps a hand as stiff at any tick rate.
-    ///
-    /// The warm start is the share of a contact's impulse that the next substep starts from. With
-    /// too much of it for the number of passes, a column of bones rings like a spring.
-    fn apply(self, parameters: &mut IntegrationParameters, dt: f32) {
-        let (substeps_a_second, passes, warm_start) = match self {
-            Self::QuasiStatic | Self::Coarse => (450.0, 2, 0.7),
-            Self::Fine => (720.0, 3, 0.9),
-            Self::Crush => (1080.0, 3, 1.0),
-            Self::Blow => (1440.0, 3, 0.0),
-        };
-        let slowness = self.slowness();
-        let substeps = (dt * substeps_a_second / slowness).round() as usize;
-        parameters.num_solver_iterations = substeps.clamp(2, 32);
-        parameters.contact_softness = SpringCoefficients::new(240.0 / slowness, 10.0);
-        parameters.static_contact_softness = parameters.contact_softness;
-        parameters.normalized_max_corrective_velocity = MOST_CORRECTION / slowness;
-        parameters.num_internal_pgs_iterations = passes;
-        parameters.warmstart_coefficient = warm_start;
+    /// The share of a contact's impulse that the next substep starts from. With too much of it for
+    /// the number of passes, a column of bones rings like a spring.
+    fn warm_start(self) -> f32 {
+        match self {
+            Self::Leaning | Self::Coarse => 0.7,
+            Self::Fine => 0.9,
+            Self::Crush => 1.0,
+            Self::Blow => 0.0,
+        }
     }
 }
 
 impl World {
-    /// Sets Rapier up for this tick. Returns how many times longer than usual the substeps are.
-    pub(super) fn choose_stepping(&mut self, dt: f32) -> f32 {
-        let actors = self.actors.values().filter(|actor| actor.is_inserted());
-        let needed = actors
-            .map(|actor| self.stepping_for(actor, dt))
-            .max()
-            .unwrap_or(Stepping::Coarse);
-        let before = std::mem::replace(&mut self.last_need, needed);
-        let stepping = if before == Stepping::Blow {
-            before
-        } else {
-            needed
-        };
-        let parameters = &mut self.rapier.integration_parameters;
-        stepping.apply(parameters, dt);
-        // Rapier would start a short substep from the impulse of a long one, and the actor would hop.
-        if before.slowness() > stepping.slowness() {
-            parameters.warmstart_coefficient /= SLOWNESS;
+    /// Gives each island of actors the stepping of the one that needs most, and sets Rapier up.
+    pub(super) fn choose_stepping(&mut self, dt: f32) {
+        let actors = self.actors.iter().filter(|(_, actor)| actor.is_inserted());
+        let needs: Vec<_> = actors
+            .map(|(id, a)| (*id, self.stepping_for(a, dt)))
+            .collect();
+        let mut chosen = BTreeMap::new();
+        for (id, need) in needs {
+            if let Some(actor) = self.actors.get_mut(&id) {
+                let was_blow = std::mem::replace(&mut actor.need, need) == Stepping::Blow;
+                chosen.insert(id, if was_blow { Stepping::Blow } else { need });
+            }
         }
-        stepping.slowness()
+        // Without a warm start, a hand that bears a load needs all the substeps of a blow.
+        if chosen.values().any(|stepping| *stepping == Stepping::Blow) {
+            let loaded = chosen.values_mut().filter(|it| **it > Stepping::Coarse);
+            loaded.for_each(|stepping| *stepping = Stepping::Blow);
+        }
+        let links = self.links();
+        while let Some((link, finer)) = links.iter().find_map(|link| {
+            let (a, b) = (chosen.get(&link[0])?, chosen.get(&link[1])?);
+            (a != b).then_some((link, *a.max(b)))
+        }) {
+            chosen.extend(link.map(|id| (id, finer)));
+        }
+
+        let (coarsest, finest) = (chosen.values().min(), chosen.values().max());
+        let (Some(coarsest), Some(finest)) = (coarsest, finest) else {
+            return;
+        };
+        let least = coarsest.effort(dt);
+        let parameters = &mut self.rapier.integration_parameters;
+        parameters.num_solver_iterations = least[0];
+        parameters.num_internal_pgs_iterations = least[1];
+        parameters.warmstart_coefficient = finest.warm_start();
+
+        let mut refine = |handle: RigidBodyHandle, stepping: Stepping| {
+            let [substeps, passes] = stepping.effort(dt);
+            let body = &mut self.rapier.bodies[handle];
+            body.set_additional_solver_iterations(substeps.saturating_sub(least[0]));
+            body.set_additional_pgs_iterations(passes.saturating_sub(least[1]));
+        };
+        let loose = self.proxies.iter().filter(|(_, body)| body.is_dynamic());
+        for (id, handle) in loose.filter_map(|(id, body)| Some((id, body.handle?))) {
+            let actor = self.involved.iter().find(|(_, body)| body == id);
+            let stepping = actor.and_then(|(actor, _)| chosen.get(actor));
+            refine(handle, *stepping.unwrap_or(coarsest));
+        }
+        for (id, stepping) in &chosen {
+            let Some(actor) = self.actors.get_mut(id) else {
+                continue;
+            };
+            actor.substeps = stepping.effort(dt)[0];
+            actor.is_too_warm = stepping.warm_start() < finest.warm_start();
+            for handles in actor.bones.iter().filter_map(|bone| bone.handles) {
+                refine(handles.body, *stepping);
+            }
+        }
+    }
+
+    /// Pairs of actors that must be stepped alike: those that may touch each other, or one body
+    /// that moves. Rapier takes such a body through the tick with only one of its islands.
+    fn links(&self) -> Vec<[ActorId; 2]> {
+        let (mut links, mut first_at) = (self.meetings.clone(), BTreeMap::new());
+        for (actor, id) in &self.involved {
+            links.extend(id.bone().map(|(ragdoll, _)| [ragdoll, *actor]));
+            let handle = self.proxies.get(id).and_then(|body| body.handle);
+            let moves = handle
+                .map(|handle| &self.rapier.bodies[handle])
+                .is_some_and(|body| {
+                    body.is_dynamic() || body.is_moving() || body.position() != body.next_position()
+                });
+            if moves && *first_at.entry(*id).or_insert(*actor) != *actor {
+                links.push([first_at[id], *actor]);
+            }
+        }
+        links
     }
 
     fn stepping_for(&self, actor: &Actor, dt: f32) -> Stepping {
         if !actor.striking.is_empty() {
             return Stepping::Blow;
-        }
-        if actor.is_quasi_static() {
-            return Stepping::QuasiStatic;
         }
         let mut others = actor
             .body_contacts()
@@ -122,39 +167,15 @@ impl World {
                     && others.next().is_none()
                     && (slow || !actor.close)
             }
-            None => actor.is_pressing_on(|body| !body.is_dynamic(), &self.proxies),
+            None => {
+                let is_fixed = |(id, _)| self.proxies.get(&id).is_some_and(|b| !b.is_dynamic());
+                actor.pressing > SETTLED && others.all(is_fixed)
+            }
         };
-        if steady && dt < LONGEST_COARSE_TICK {
-            Stepping::Coarse
-        } else {
-            Stepping::Fine
+        match held {
+            _ if !steady || dt >= LONGEST_COARSE_TICK => Stepping::Fine,
+            Some(_) => Stepping::Coarse,
+            None => Stepping::Leaning,
         }
-    }
-}
-
-impl Actor {
-    /// Whether it has long pressed with all its strength, and only on bodies of a kind.
-    fn is_pressing_on(
-        &self,
-        kind: impl Fn(&ProxyBody) -> bool,
-        bodies: &BTreeMap<BodyId, ProxyBody>,
-    ) -> bool {
-        let fits = |(id, _)| bodies.get(&id).is_some_and(&kind);
-        self.pressing > SETTLED && self.body_contacts().all(fits)
-    }
-
-    /// The least friction of what it presses on, if that suits [`Stepping::QuasiStatic`] otherwise.
-    pub(super) fn footing_friction(
-        &self,
-        bodies: &BTreeMap<BodyId, ProxyBody>,
-        dt: f32,
-    ) -> Option<f32> {
-        let is_still = |body: &ProxyBody| !body.is_dynamic() && body.velocity == Twist::default();
-        let touched = self.body_contacts().filter_map(|(id, _)| bodies.get(&id));
-        (dt < LONGEST_COARSE_TICK && self.is_pressing_on(is_still, bodies)).then(|| {
-            touched
-                .map(|body| body.state.friction.abs())
-                .reduce(f32::min)
-        })?
     }
 }

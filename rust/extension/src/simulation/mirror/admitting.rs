@@ -22,6 +22,7 @@ impl Mirror {
             space: self.search.space,
             is_jolt: self.search.is_jolt,
             paused: false,
+            is_crowded: false,
             root_mass: None,
             rigs: &self.rigs,
             vehicle: self.vehicle.as_ref(),

@@ -24,6 +24,10 @@ use crate::grab::registry::{self, Reach};
 
 /// What seldom changes is read in every tick while a body is in play, and otherwise this often.
 pub const REVIEW_TICKS: u64 = 4;
+/// In a crowd, that is how often for all loose bodies. Those that are out of play and slower than
+/// this many m/s are observed at all only every [`REVIEW_TICKS`].
+const CROWD_REVIEW_TICKS: u64 = 8;
+const RESTING_SPEED: f32 = 0.1;
 /// Gravity and inertia read as zero until Godot has stepped a body.
 const YOUTH_TICKS: u64 = 2;
 pub const NO_GRAB_GROUP: &str = "tangible_no_grab";
@@ -33,6 +37,7 @@ pub struct Conditions<'a> {
     pub space: Rid,
     pub is_jolt: bool,
     pub paused: bool,
+    pub is_crowded: bool,
     /// Present if the body is a player's. It applies only to a `CharacterBody3D`.
     pub root_mass: Option<f32>,
     pub rigs: &'a [Rig],
@@ -213,6 +218,17 @@ impl Body {
             self.last_found == conditions.tick
         };
         let (id, server) = (id_of(self.rid), PhysicsServer3D::singleton());
+        let in_play = world.is_in_play(id);
+        let crowd_speed = self.speed_in_crowd(world, conditions);
+        if !in_play
+            && crowd_speed.is_some_and(|speed| speed < RESTING_SPEED)
+            && !conditions
+                .tick
+                .wrapping_add(id.0)
+                .is_multiple_of(REVIEW_TICKS)
+        {
+            return found;
+        }
         if !found || server.body_get_space(self.rid) != conditions.space {
             return false;
         }
@@ -220,10 +236,12 @@ impl Body {
         let Some((pose, stretch)) = convert::pose_and_stretch(transform) else {
             return false;
         };
-        let in_play = world.is_in_play(id);
-        let review = in_play
+        let is_due = match crowd_speed {
+            Some(_) => self.age.is_multiple_of(CROWD_REVIEW_TICKS),
+            None => in_play || self.age.is_multiple_of(REVIEW_TICKS),
+        };
+        let review = is_due
             || self.age < YOUTH_TICKS
-            || self.age.is_multiple_of(REVIEW_TICKS)
             || self.is_root != conditions.root_mass.is_some()
             || self.is_vehicle != conditions.is_vehicle(self.rid);
         self.is_root = conditions.root_mass.is_some();
@@ -299,6 +317,16 @@ impl Body {
         }
         (self.age, self.was_in_play) = (self.age + 1, in_play);
         true
+    }
+
+    /// Its m/s, if it is just one of a crowd.
+    fn speed_in_crowd(&self, world: &World, conditions: &Conditions) -> Option<f32> {
+        let is_one = conditions.is_crowded && !conditions.paused && !self.is_root;
+        let Mobility::Dynamic(dynamics) = self.state.as_ref().filter(|_| is_one)?.mobility else {
+            return None;
+        };
+        (self.ties.is_empty() && !world.is_held(id_of(self.rid)))
+            .then(|| dynamics.velocity.linear.length())
     }
 
     /// Whether it is below the origin or the root of one of these, and moves with that.

@@ -2,27 +2,22 @@
 
 use std::cell::RefCell;
 use std::collections::HashMap;
-use std::thread::JoinHandle;
 
 use glam::Mat3;
-use godot::classes::Shape3D;
+use godot::classes::{ConcavePolygonShape3D, Shape3D};
 use godot::prelude::*;
 use tangible_solver::Shape;
 
-use super::shapes::Geometry;
+use super::builder::Builder;
+use super::shapes::{Corners, Geometry};
 use super::watch;
 
 /// Ticks between searches for shapes that are no longer needed.
 const SWEEP_TICKS: u64 = 512;
 /// A shape is kept at this many sizes, so that one which is being scaled does not fill the memory.
 const MOST_SIZES: usize = 8;
-/// No more triangles than this are converted ahead of need. Each takes about 150 bytes.
+/// No more triangles than this are converted ahead of need. Each takes about 200 bytes.
 const PREPARED_TRIANGLES: usize = 1_000_000;
-
-enum Build {
-    Running(JoinHandle<Option<Shape>>),
-    Done(Option<Shape>),
-}
 
 #[derive(Default)]
 struct Entry {
@@ -31,7 +26,7 @@ struct Entry {
     changes: u64,
     /// What `sizes` were built from.
     revision: u64,
-    sizes: Vec<(Mat3, Build)>,
+    sizes: Vec<(Mat3, Option<Shape>)>,
     used: bool,
     /// Triangles, if it was converted ahead of need.
     prepared: usize,
@@ -40,22 +35,12 @@ struct Entry {
 #[derive(Default)]
 struct Library {
     entries: HashMap<Rid, Entry>,
+    builder: Builder,
     ticks: u64,
 }
 
 thread_local! {
     static LIBRARY: RefCell<Library> = RefCell::default();
-}
-
-impl Build {
-    fn finish(&mut self) -> Option<Shape> {
-        let shape = match std::mem::replace(self, Self::Done(None)) {
-            Self::Running(thread) => thread.join().ok().flatten(),
-            Self::Done(shape) => shape,
-        };
-        *self = Self::Done(shape.clone());
-        shape
-    }
 }
 
 impl Library {
@@ -101,55 +86,54 @@ pub fn shape(
     stretch: Mat3,
 ) -> Option<Shape> {
     LIBRARY.with_borrow_mut(|library| {
-        let entry = library.entry(shape, revision, resource);
-        if let Some(index) = entry.find(stretch) {
-            return entry.sizes[index].1.finish();
-        }
-        let built = Geometry::read(shape)?.build(stretch);
-        entry.sizes.truncate(MOST_SIZES - 1);
-        entry.sizes.push((stretch, Build::Done(built.clone())));
-        built
+        let entry = library.entry(shape, revision, resource.clone());
+        let found = match entry.find(stretch) {
+            Some(index) => entry.sizes[index].1.clone(),
+            None => {
+                // GodotPhysics would copy a mesh's faces, which its resource shares.
+                let geometry = match resource.map(Gd::try_cast::<ConcavePolygonShape3D>) {
+                    Some(Ok(mesh)) => Geometry::Triangles(Corners(mesh.get_faces())),
+                    _ => Geometry::read(shape)?,
+                };
+                let found = geometry.defer(stretch);
+                entry.sizes.truncate(MOST_SIZES - 1);
+                entry.sizes.push((stretch, found.clone()));
+                found
+            }
+        };
+        found.inspect(|shape| library.builder.add(shape, true))
     })
 }
 
-/// Starts converting large meshes on another thread, since a level takes many frames' time.
-pub fn prepare(resource: Gd<Shape3D>, faces: &PackedVector3Array, stretch: Mat3) {
-    use crate::convert::ToGlam;
+/// For a shape whose changes nothing tells of.
+pub fn shape_anew(shape: Rid, stretch: Mat3) -> Option<Shape> {
+    let shape = Geometry::read(shape)?.defer(stretch)?;
+    LIBRARY.with_borrow_mut(|library| library.builder.add(&shape, true));
+    Some(shape)
+}
+
+/// Starts building a large mesh before any actor is near.
+pub fn prepare(resource: Gd<Shape3D>, faces: PackedVector3Array, stretch: Mat3) {
     let (shape, triangles) = (resource.get_rid(), faces.len() / 3);
     let revision = revision(shape);
     LIBRARY.with_borrow_mut(|library| {
-        if library
-            .entries
-            .values()
-            .map(|entry| entry.prepared)
-            .sum::<usize>()
-            + triangles
-            > PREPARED_TRIANGLES
-        {
+        let mut prepared = 0;
+        // Without an actor there is no tick in which to forget the meshes of old levels.
+        library.entries.retain(|_, entry| {
+            let stays =
+                entry.prepared == 0 || entry.resource.is_some_and(|id| id.lookup_validity());
+            prepared += entry.prepared * usize::from(stays);
+            stays
+        });
+        if prepared + triangles > PREPARED_TRIANGLES {
             return;
         }
         let entry = library.entry(shape, revision, Some(resource));
-        if entry.find(stretch).is_some() || entry.sizes.len() >= MOST_SIZES {
-            return;
-        }
-        let geometry =
-            Geometry::Triangles(faces.as_slice().iter().map(|point| point.glam()).collect());
-        if let Ok(thread) = std::thread::Builder::new().spawn(move || geometry.build(stretch)) {
+        if entry.find(stretch).is_none() && entry.sizes.len() < MOST_SIZES {
+            let mesh = Shape::deferred_triangles(Box::new(Corners(faces)), stretch);
             entry.prepared += triangles;
-            entry.sizes.push((stretch, Build::Running(thread)));
-        }
-    });
-}
-
-/// Waits for all conversions.
-pub fn finish() {
-    LIBRARY.with_borrow_mut(|library| {
-        for (_, build) in library
-            .entries
-            .values_mut()
-            .flat_map(|entry| &mut entry.sizes)
-        {
-            build.finish();
+            entry.sizes.push((stretch, Some(mesh.clone())));
+            library.builder.add(&mesh, false);
         }
     });
 }
@@ -168,8 +152,6 @@ pub fn tidy() {
     });
 }
 
-/// No thread may outlive the library's code.
 pub fn shut_down() {
-    finish();
     drop(LIBRARY.take());
 }

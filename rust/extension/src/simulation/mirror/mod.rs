@@ -2,11 +2,13 @@
 
 mod admitting;
 mod body;
+mod builder;
 mod carried;
 mod inertia;
 mod joint_drives;
 mod joints;
 mod library;
+mod lookout;
 mod mounting;
 mod mounts;
 mod parts;
@@ -23,11 +25,12 @@ use std::rc::Rc;
 
 use godot::classes::CollisionObject3D;
 use godot::prelude::*;
-use tangible_solver::{Aabb, ActorId, BodyId, World};
+use tangible_solver::{ActorId, BodyId, World};
 
 use body::{Body, Conditions};
 use carried::Carried;
 use joint_drives::TakenOver;
+use lookout::Lookout;
 pub use mounting::{Mounting, moving_parents};
 use rig::Rig;
 use search::Search;
@@ -53,7 +56,8 @@ pub struct Mirror {
     vehicle: Option<Vehicle>,
     /// Roots, the vehicle, and what joints tie other bodies to. They are mirrored at any distance.
     needed: Vec<(Rid, InstanceId)>,
-    regions: Vec<Aabb>,
+    /// One for each visitor.
+    lookouts: Vec<Lookout>,
     ticks: u64,
     no_grab_group: StringName,
 }
@@ -82,7 +86,7 @@ impl Mirror {
             rigs: Vec::new(),
             vehicle: None,
             needed: Vec::new(),
-            regions: Vec::new(),
+            lookouts: Vec::new(),
             ticks: 0,
             no_grab_group: body::NO_GRAB_GROUP.into(),
         }
@@ -130,6 +134,7 @@ impl Mirror {
         self.discover(world, visitors, dt);
         self.drop_mounts(world);
         self.observe(world, visitors, paused, dt);
+        world.build_parts(dt);
 
         for visitor in visitors {
             let Some(actor) = world.actor_mut(visitor.actor) else {
@@ -172,6 +177,7 @@ impl Mirror {
 
     fn observe(&mut self, world: &mut World, visitors: &[Visitor], paused: bool, dt: f32) {
         let (space, is_jolt) = (self.space(), self.is_jolt());
+        let is_crowded = self.lookouts.iter().any(Lookout::is_crowded);
         let conditions = |id: BodyId, world: &World| {
             let has_root = |visitor: &&Visitor| {
                 (world.actor(visitor.actor)).is_some_and(|actor| actor.root == Some(id))
@@ -185,6 +191,7 @@ impl Mirror {
                 space,
                 is_jolt,
                 paused,
+                is_crowded,
                 root_mass: root.map(|(_, mass)| *mass),
                 rigs: &self.rigs,
                 vehicle: self.vehicle.as_ref(),
@@ -201,10 +208,7 @@ impl Mirror {
                     || self.carried.involves(*id)
                     || world.is_held(*id)
                     || self.needed.iter().any(|(rid, _)| id_of(*rid) == *id)
-                    || self
-                        .regions
-                        .iter()
-                        .any(|region| world.is_within(*id, region))
+                    || self.lookouts.iter().any(|near| near.covers(*id, world))
             };
             let conditions = conditions(*id, world);
             let stays = body.observe(world, &conditions) && wanted(world);
@@ -265,13 +269,13 @@ impl Mirror {
             .filter(|(_, node)| node.lookup_validity())
             .map(|(rid, node)| (*rid, Some(*node)))
             .collect();
-        self.regions.clear();
-        for (center, region) in visitors
-            .iter()
-            .filter_map(|visitor| world.region(visitor.actor, dt))
-        {
-            self.regions
-                .push(self.search.find(center, &region, &mut found));
+        let actors = || visitors.iter().map(|visitor| visitor.actor);
+        if !actors().eq(self.lookouts.iter().map(|lookout| lookout.actor)) {
+            self.lookouts = actors().map(Lookout::new).collect();
+        }
+        for lookout in &mut self.lookouts {
+            lookout.adapt(self.bodies.keys().copied(), world);
+            lookout.search(&mut self.search, world, dt, &mut found);
         }
         for (rid, node) in found {
             self.bodies

@@ -7,7 +7,6 @@ use tangible_solver::Part;
 
 use super::body::Owner;
 use super::library;
-use super::shapes::Geometry;
 use crate::convert::{self, ToEngine};
 
 /// A review compares this many shapes, and the next one goes on from there.
@@ -71,7 +70,7 @@ impl Parts {
             // Nothing tells when a script refills a shape on the server, so that is read each time.
             let shape = match has_node {
                 true => library::shape(slot.shape, slot.revision, resource, stretch),
-                false => Geometry::read(slot.shape)?.build(stretch),
+                false => library::shape_anew(slot.shape, stretch),
             };
             Some(Part::new(shape?, pose))
         });

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use glam::Vec3;
+use glam::{IVec3, Vec3};
 use godot::classes::{
     BoxShape3D, PhysicsDirectSpaceState3D, PhysicsServer3D, PhysicsShapeQueryParameters3D,
     SoftBody3D,
 };
 use godot::prelude::*;
-use tangible_solver::Aabb;
+use tangible_solver::Region;
 
 use super::Visitor;
 use crate::convert::ToEngine;
@@ -19,15 +19,19 @@ const PAGE: usize = 16;
 const MOST_PAGES: usize = 32;
 /// Resizing a shape is slow, so the query's boxes come in sizes this factor apart.
 const SIZE_STEP: f32 = 1.19;
+const MOST_BOXES: usize = 512;
+
+/// A body, and its node if it has one.
+pub type Find = (Rid, Option<InstanceId>);
 
 pub struct Search {
     pub space: Rid,
     pub is_jolt: bool,
     state: Option<Gd<PhysicsDirectSpaceState3D>>,
     query: Gd<PhysicsShapeQueryParameters3D>,
-    boxes: BTreeMap<i32, Gd<BoxShape3D>>,
+    boxes: BTreeMap<[i32; 3], Gd<BoxShape3D>>,
     /// The key of the box that `query` has, and its mask.
-    size: Option<i32>,
+    size: Option<[i32; 3]>,
     mask: Option<u32>,
     /// What `query` excludes.
     excluded: Vec<Rid>,
@@ -67,8 +71,7 @@ impl Search {
             .collect();
         if excluded != self.excluded {
             self.excluded = excluded;
-            self.query
-                .set_exclude(&self.excluded.iter().copied().collect());
+            self.exclude();
         }
         if self.mask.replace(mask) != Some(mask) {
             self.query.set_collision_mask(mask);
@@ -76,38 +79,45 @@ impl Search {
         self.state = PhysicsServer3D::singleton().space_get_direct_state(self.space);
     }
 
-    /// Jolt skips triangles that face away from the query's center, so `center` must be in the open.
-    /// Returns the box that was searched, which holds `region`.
-    pub fn find(
-        &mut self,
-        center: Vec3,
-        region: &Aabb,
-        found: &mut Vec<(Rid, Option<InstanceId>)>,
-    ) -> Aabb {
-        let reach = (region.maxs - center)
-            .max(center - region.mins)
-            .max_element();
-        let Some(state) = self
-            .state
-            .as_mut()
-            .filter(|_| reach.is_finite() && center.is_finite())
-        else {
-            return *region;
-        };
-        let size = reach.clamp(1e-3, 1e4).log(SIZE_STEP).ceil() as i32;
-        let shape = self.boxes.entry(size).or_insert_with(|| {
-            let mut shape = BoxShape3D::new_gd();
-            shape.set_size(Vector3::splat(2.0 * SIZE_STEP.powi(size)));
-            shape.set_margin(0.0);
-            shape
-        });
-        if self.size.replace(size) != Some(size) {
+    fn exclude(&mut self) {
+        (self.query).set_exclude(&self.excluded.iter().copied().collect());
+    }
+
+    /// Aims the query at a box that holds `region`, and returns that.
+    fn aim(&mut self, region: &Region) -> Region {
+        let steps = region
+            .half_extents
+            .map(|half| half.clamp(1e-3, 1e4).log(SIZE_STEP));
+        let size: IVec3 = steps.ceil().as_ivec3();
+        let half_extents = Vec3::from_array(size.to_array().map(|step| SIZE_STEP.powi(step)));
+        if self.size.replace(size.into()) != Some(size.into()) {
+            if self.boxes.len() > MOST_BOXES {
+                self.boxes.clear();
+            }
+            let shape = self.boxes.entry(size.into()).or_insert_with(|| {
+                let mut shape = BoxShape3D::new_gd();
+                shape.set_size((2.0 * half_extents).godot());
+                shape.set_margin(0.0);
+                shape
+            });
             self.query.set_shape_rid(shape.get_rid());
         }
-        self.query
-            .set_transform(Transform3D::new(Basis::IDENTITY, center.godot()));
+        self.query.set_transform(region.pose.godot());
+        Region {
+            half_extents,
+            ..*region
+        }
+    }
 
+    /// Jolt skips triangles that face away from the region's center. Returns the box that was
+    /// searched, which holds `region`. If that has more than `most` bodies, it finds none.
+    pub fn find(&mut self, region: &Region, most: usize, found: &mut Vec<Find>) -> Option<Region> {
+        if !(region.half_extents.is_finite() && region.pose.is_finite()) {
+            return Some(*region);
+        }
+        let (searched, before) = (self.aim(region), (found.len(), self.excluded.len()));
         for _ in 0..MOST_PAGES {
+            let Some(state) = &mut self.state else { break };
             let hits = state
                 .intersect_shape_ex(&self.query)
                 .max_results(PAGE as i32)
@@ -127,10 +137,15 @@ impl Search {
             if hits.len() < PAGE {
                 break;
             }
+            if found.len() - before.0 > most {
+                found.truncate(before.0);
+                self.excluded.truncate(before.1);
+                self.exclude();
+                return None;
+            }
             self.excluded.extend(page);
-            self.query
-                .set_exclude(&self.excluded.iter().copied().collect());
+            self.exclude();
         }
-        Aabb::from_half_extents(center, Vec3::splat(SIZE_STEP.powi(size)))
+        Some(searched)
     }
 }

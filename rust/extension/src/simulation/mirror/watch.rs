@@ -22,7 +22,6 @@ thread_local! {
     static WATCHER: RefCell<Option<Gd<TangibleWorldWatcher>>> = RefCell::default();
     /// Nodes are read a moment after they are added, when their script has set them up.
     static ADDED: RefCell<Vec<InstanceId>> = RefCell::default();
-    static LOADING: std::cell::Cell<bool> = const { std::cell::Cell::new(false) };
 }
 
 #[godot_api]
@@ -72,7 +71,7 @@ fn prepare(node: &CollisionShape3D) -> Option<()> {
     let mesh = mesh_of(node).filter(|_| node.is_inside_tree())?;
     let faces = Some(mesh.get_faces()).filter(|faces| faces.len() / 3 >= LARGE_MESH)?;
     let (_, stretch) = convert::pose_and_stretch(node.get_global_transform())?;
-    library::prepare(mesh.upcast(), &faces, stretch);
+    library::prepare(mesh.upcast(), faces, stretch);
     Some(())
 }
 
@@ -80,16 +79,11 @@ fn prepare(node: &CollisionShape3D) -> Option<()> {
 /// the game, as soon as that has a tree, and not with the first hand.
 pub fn watch_from_the_start() {
     if !Engine::singleton().is_editor_hint() {
-        Callable::from_fn("tangible_watch", |_| watch_tree()).call_deferred(&[]);
+        Callable::from_fn("tangible_watch", |_| start_watching()).call_deferred(&[]);
     }
 }
 
 pub fn start_watching() {
-    LOADING.set(true);
-    watch_tree();
-}
-
-fn watch_tree() {
     let tree = Engine::singleton()
         .get_main_loop()
         .and_then(|main| main.try_cast::<SceneTree>().ok());
@@ -117,10 +111,6 @@ pub fn catch_up() {
         && let Some(watcher) = WATCHER.with_borrow(Clone::clone)
     {
         watcher.bind().read_added();
-    }
-    // A hand arrives with its scene, when a wait goes unnoticed. Later it would be a hitch.
-    if LOADING.replace(false) {
-        library::finish();
     }
     library::tidy();
     joints::tidy();

@@ -5,28 +5,15 @@
 //! it uses for cylinders, lets a finger sink 4 mm into a thin rod.
 
 use glam::Vec3;
-use rapier3d::parry::query::details::closest_points_segment_segment_with_locations;
 use rapier3d::parry::query::{PointQuery, TrackedContact};
 use rapier3d::parry::shape::{Capsule, Cylinder, PackedFeatureId, Segment, Shape};
 use tangible_hand::Pose;
 
 use super::Manifold;
+use crate::shape::nearest_points;
 
-/// Lengths are multiplied by this, to lift them over that threshold.
-const MAGNIFY: f32 = 256.0;
 /// Capsules whose axes have a greater cosine lie on each other, and touch at both ends.
 const ALONGSIDE: f32 = 0.95;
-
-/// The nearest points of two segments.
-pub fn nearest_points(a: &Segment, b: &Segment) -> [Vec3; 2] {
-    let magnified = |segment: &Segment| Segment::new(segment.a * MAGNIFY, segment.b * MAGNIFY);
-    let (on_a, on_b) = closest_points_segment_segment_with_locations(
-        &Pose::IDENTITY,
-        &magnified(a),
-        &magnified(b),
-    );
-    [a.point_at(&on_a), b.point_at(&on_b)]
-}
 
 /// Both as capsules, if that is exact: away from its ends, a cylinder is one too.
 pub fn as_capsules(pos12: &Pose, first: &dyn Shape, second: &dyn Shape) -> Option<[Capsule; 2]> {
@@ -109,13 +96,13 @@ mod tests {
     fn short_capsules_that_cross_at_a_small_angle_overlap() {
         let bone = Capsule::new(Vec3::ZERO, Vec3::Y * 0.025, 0.008);
         // The far end of the second leans to 12 mm from the first's axis.
-        let quasi_static = Capsule::new(
+        let leaning = Capsule::new(
             Vec3::new(0.02, 0.0, 0.0),
             Vec3::new(0.012, 0.024, 0.0),
             0.008,
         );
         let mut manifold = Manifold::new();
-        capsule_contacts(&Pose::IDENTITY, &bone, &quasi_static, 0.01, &mut manifold);
+        capsule_contacts(&Pose::IDENTITY, &bone, &leaning, 0.01, &mut manifold);
         let deepest = manifold
             .points
             .iter()

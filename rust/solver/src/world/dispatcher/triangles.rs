@@ -6,45 +6,38 @@
 use std::f32::consts::FRAC_1_SQRT_2;
 
 use glam::Vec3;
-use rapier3d::parry::query::TrackedContact;
 use rapier3d::parry::query::details::NormalConstraints;
-use rapier3d::parry::shape::{Capsule, PackedFeatureId, Segment, Triangle};
-use tangible_hand::Pose;
+use rapier3d::parry::shape::{Capsule, Segment, Triangle};
 
-use super::Manifold;
-use super::capsules::nearest_points;
+use crate::shape::{nearest_points, part_over};
 
 /// A pair of points shares a contact's normal if the way between them has a greater cosine to it.
-const ALIGNED: f32 = 0.9;
+pub const ALIGNED: f32 = 0.9;
 /// Meters. An axis that is closer to the triangle shows no side.
 const TOUCHING: f32 = 1e-5;
 /// A triangle backs its neighbor up within this share of the radius from their edge.
 const SEAM: f32 = 0.4;
 /// The cosine of a bend that is too small to matter within a finger's radius.
-const FLAT: f32 = 0.9999;
+pub const FLAT: f32 = 0.9999;
 
 /// In the triangle's frame.
 pub struct Contacts {
     /// Out of the triangle.
-    normal: Vec3,
+    pub normal: Vec3,
     /// The nearest point and the two ends: a point of the capsule's axis, and its gap in meters.
-    points: [Option<(Vec3, f32)>; 3],
-    radius: f32,
-    /// The capsule's.
-    pose: Pose,
+    pub points: [Option<(Vec3, f32)>; 3],
 }
 
 impl Contacts {
-    /// `cone` holds the normals that the triangle's neighbors leave to it, and `pose` is the
-    /// capsule's. None if the capsule's axis goes through the triangle.
+    /// `cone` holds the normals that the triangle's neighbors leave to it. None if the capsule's
+    /// axis goes through the triangle.
     pub fn between(
         triangle: &Triangle,
         cone: Option<&dyn NormalConstraints>,
         capsule: &Capsule,
-        pose: Pose,
         prediction: f32,
     ) -> Option<Self> {
-        let (face, axis) = (triangle.normal()?, capsule.segment.transformed(&pose));
+        let (face, axis) = (triangle.normal()?, capsule.segment);
         let height = |point: Vec3| (point - triangle.a).dot(face);
         let over = part_over(triangle, face, &axis);
         if over.is_some_and(|[a, b]| height(a) * height(b) <= 0.0) {
@@ -53,8 +46,6 @@ impl Contacts {
         let mut contacts = Self {
             normal: face,
             points: [None; 3],
-            radius: capsule.radius,
-            pose,
         };
         let [a, b] = [axis.a, axis.b].map(height);
         let is_far = a * b > 0.0 && a.abs().min(b.abs()) > capsule.radius + prediction;
@@ -87,35 +78,6 @@ impl Contacts {
         });
         Some(contacts)
     }
-
-    /// `flipped` tells that the triangle is the manifold's second shape.
-    pub fn write(&self, manifold: &mut Manifold, flipped: bool) {
-        let mut normals = [self.normal, self.pose.rotation.inverse() * -self.normal];
-        if flipped {
-            normals.reverse();
-        }
-        [manifold.local_n1, manifold.local_n2] = normals;
-        let old = std::mem::take(&mut manifold.points);
-        for (index, point) in self.points.iter().enumerate() {
-            if let Some((on_axis, gap)) = *point {
-                let skin = on_axis - self.normal * self.radius;
-                let (on_triangle, on_capsule) = (
-                    skin - self.normal * gap,
-                    self.pose.inverse_transform_point(skin),
-                );
-                let feature = PackedFeatureId::face(index as u32);
-                manifold.points.push(TrackedContact::flipped(
-                    on_triangle,
-                    on_capsule,
-                    feature,
-                    feature,
-                    gap,
-                    flipped,
-                ));
-            }
-        }
-        manifold.match_contacts(&old);
-    }
 }
 
 /// Whether all of `axis` is more than `margin` meters beyond an edge where the surface goes on flat.
@@ -137,22 +99,6 @@ fn is_over_neighbor(
         };
         [axis.a, axis.b].iter().all(is_beyond) && is_flat()
     })
-}
-
-/// The ends of the part of `axis` that lies straight over or under the triangle.
-fn part_over(triangle: &Triangle, face: Vec3, axis: &Segment) -> Option<[Vec3; 2]> {
-    let (mut from, mut to) = (0.0_f32, 1.0_f32);
-    for edge in triangle.edges() {
-        let inwards = face.cross(edge.scaled_direction());
-        let [a, b] = [axis.a, axis.b].map(|end| (end - edge.a).dot(inwards));
-        match (a < 0.0, b < 0.0) {
-            (true, true) => return None,
-            (true, false) => from = from.max(a / (a - b)),
-            (false, true) => to = to.min(a / (a - b)),
-            (false, false) => {}
-        }
-    }
-    (from <= to).then(|| [from, to].map(|along| axis.a.lerp(axis.b, along)))
 }
 
 #[cfg(test)]
@@ -179,7 +125,7 @@ mod tests {
             let triangle = Triangle::new(corner, corner + Vec3::Z * 0.03, corner + Vec3::X * 0.03);
             let [a, b] = ends.map(|end| corner + end.with_y(RADIUS + end.y * tilt));
             let capsule = Capsule::new(a, b, RADIUS);
-            let contacts = Contacts::between(&triangle, None, &capsule, Pose::IDENTITY, 1.0).unwrap();
+            let contacts = Contacts::between(&triangle, None, &capsule, 1.0).unwrap();
 
             let sampled = (0..=500).map(|step| {
                 let at = a.lerp(b, step as f32 / 500.0);

@@ -1,12 +1,21 @@
 //! Godot's collision shapes as Rapier's, with their scale baked in.
 
+mod deferred;
+mod mesh;
+mod nearest;
+mod tree;
+
 use std::f32::consts::{PI, TAU};
+use std::sync::Arc;
 
 use glam::{Mat3, Vec3};
-use rapier3d::parry::shape::{
-    HeightField, HeightFieldCellStatus, HeightFieldFlags, SharedShape, TriMeshFlags,
-};
+use rapier3d::parry::shape::{HeightField, HeightFieldCellStatus, HeightFieldFlags, SharedShape};
 use rapier3d::parry::utils::Array2;
+
+pub(crate) use deferred::Deferred;
+pub use deferred::Points;
+pub(crate) use mesh::Mesh;
+pub(crate) use nearest::{nearest_points, part_over};
 
 /// Cheap to clone. Each constructor takes `stretch`, the scale and shear that no pose can carry,
 /// and gives `None` for a shape with no extent or with numbers that are not finite.
@@ -15,13 +24,41 @@ pub struct Shape(
     pub(crate) SharedShape,
     /// Where Rapier's shape lies in Godot's.
     pub(crate) Vec3,
+    /// If this is set, the shape is not built yet, and the first field means nothing.
+    pub(crate) Option<Arc<Deferred>>,
 );
 
 const SEGMENTS: usize = 24;
 
 impl Shape {
-    fn centered(shape: SharedShape) -> Self {
-        Self(shape, Vec3::ZERO)
+    pub(crate) fn centered(shape: SharedShape) -> Self {
+        Self(shape, Vec3::ZERO, None)
+    }
+
+    fn deferred(points: Points, is_hull: bool, stretch: Mat3) -> Self {
+        let deferred = Arc::new(Deferred::new(points, is_hull, stretch));
+        Self(SharedShape::ball(1e-6), Vec3::ZERO, Some(deferred))
+    }
+
+    /// [`Self::convex`] for a body. It is built when an actor comes near.
+    pub fn deferred_convex(points: Points, stretch: Mat3) -> Self {
+        Self::deferred(points, true, stretch)
+    }
+
+    /// [`Self::triangles`] likewise. If it [`Self::needs_building`], only the triangles around the
+    /// actors are, until the caller has had it built.
+    pub fn deferred_triangles(faces: Points, stretch: Mat3) -> Self {
+        Self::deferred(faces, false, stretch)
+    }
+
+    /// Whether [`Self::build`] is worth another thread.
+    pub fn needs_building(&self) -> bool {
+        (self.2.as_ref()).is_some_and(|shape| shape.is_large() && !shape.is_built())
+    }
+
+    /// Builds a deferred shape, for all its clones.
+    pub fn build(&self) {
+        self.2.as_ref().map(|shape| shape.whole());
     }
 
     pub fn cuboid(half_extents: Vec3, stretch: Mat3) -> Option<Self> {
@@ -97,7 +134,7 @@ impl Shape {
         let normal = (stretch.inverse().transpose() * normal).try_normalize()?;
         point
             .is_finite()
-            .then(|| Self(SharedShape::halfspace(normal), point))
+            .then(|| Self(SharedShape::halfspace(normal), point, None))
     }
 
     /// A line from the origin to `end`.
@@ -110,23 +147,7 @@ impl Shape {
     /// Three vertices a triangle, clockwise from the front, as in Godot. Both faces are solid: a
     /// hand is seen from all sides, and must not sink through the back of a wall.
     pub fn triangles(faces: &[Vec3], stretch: Mat3) -> Option<Self> {
-        let order = if stretch.determinant() < 0.0 {
-            [0, 1, 2]
-        } else {
-            [0, 2, 1]
-        };
-        let vertices: Vec<Vec3> = faces
-            .chunks_exact(3)
-            .map(|face| order.map(|i| stretch * face[i]))
-            .filter(|[a, b, c]| (*b - *a).cross(*c - *a).try_normalize().is_some())
-            .flatten()
-            .collect();
-        let count = u32::try_from(vertices.len() / 3).ok()?;
-        let indices = (0..count).map(|i| [3 * i, 3 * i + 1, 3 * i + 2]).collect();
-        let flags = TriMeshFlags::FIX_INTERNAL_EDGES_TWO_SIDED;
-        SharedShape::trimesh_with_flags(vertices, indices, flags)
-            .ok()
-            .map(Self::centered)
+        Mesh::new(faces, stretch).map(|mesh| Self::centered(SharedShape::new(mesh)))
     }
 
     /// Rows of `width` heights along X, one unit apart and centered, as in Godot. NaN is a hole.
