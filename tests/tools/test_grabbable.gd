@@ -61,9 +61,13 @@ func test_the_hovered_body_glows_unless_told_not_to():
 func test_options_refuse_a_hand(option = use_parameters(["enabled", "grab_anywhere"])):
 	var body := add_thing()
 	var grabbable := mark(body, {option: false})
+	var place := body.transform
 	await pick_up(way_of("fist"), body.position)
 	assert_eq(told.filter(func(name): return not name.begins_with("touch")), [])
 	grabbable.set(option, true)
+	body.transform = place
+	body.linear_velocity = Vector3.ZERO
+	body.angular_velocity = Vector3.ZERO
 	await pick_up(way_of("fist"), body.position)
 	assert_true(grabbable.is_held())
 

@@ -56,6 +56,8 @@ pub fn stage_for_editor(godot: &Godot, project: &Path) -> Result<()> {
         let is_scene_test = test::is_test_script(name) && !name.starts_with("editor/");
         !is_scene_test && !name.starts_with(Runner::Offline.rival_folder())
     })?;
+    // The scripts that tests share build on the benchmark's rigs.
+    files::mirror(&workspace::path("bench"), &project.join("bench"), |_| true)?;
     import(godot, project)?;
     // Only now, since the import starts plugins too.
     let plugin =

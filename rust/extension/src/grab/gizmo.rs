@@ -155,7 +155,7 @@ fn skinned(hand: &HandPose, side: Side) -> Option<Gd<ArrayMesh>> {
     arrays.set(ArrayType::NORMAL.to_index(), &packed(normals).to_variant());
     arrays.set(ArrayType::INDEX.to_index(), &indices.to_variant());
     let mut material = StandardMaterial3D::new_gd();
-    material.set_albedo(Color::from_rgb(0.55, 0.72, 0.9));
+    material.set_albedo(Color::from_rgb(0.36, 0.5, 0.68));
     let mut mesh = ArrayMesh::new_gd();
     mesh.add_surface_from_arrays(PrimitiveType::TRIANGLES, &arrays);
     mesh.surface_set_material(0, &material);

@@ -6,6 +6,7 @@ use tangible_interaction::grab::{Attempt, Candidate, Evidence, GrabState, Style,
 
 use super::evidence::Witness;
 use super::gap::PosedBody;
+use super::grip::Fit;
 use super::reach::{Reach, grown_from};
 use crate::world::ProxyBody;
 use crate::{Actor, BodyId, GrabMode, PhysicsHand, World};
@@ -145,30 +146,23 @@ impl PhysicsHand {
                 || (takes_fixed && actor.has_contact_with(id)))
     }
 
-    /// Of the parts of one tool, a hand means the one with the better grip: the pistol, and not its
-    /// slide. Once the tool is in another hand, a part without any grip is not passed over.
+    /// Of the parts of one tool, a hand means the one with the better free grip: the pistol, and not
+    /// its slide. Once the tool is in another hand, a part with no grip in range is not passed over.
     fn prefer_grips(&self, world: &World, candidates: &mut Vec<Choice>) {
-        let rank = |choice: &Choice| {
-            let fit = world.best_fit(self.actor, self.side(), choice.id.0);
-            Some((
-                choice.id.0,
-                fit.filter(|fit| fit.occupant.is_none())?.grip.priority,
-            ))
-        };
-        let gripped: Vec<_> = candidates.iter().filter_map(rank).collect();
-        for (id, priority) in gripped
-            .iter()
-            .filter(|_| candidates.len() > 1)
-            .copied()
-            .collect::<Vec<_>>()
-        {
-            let (assembly, is_held) = (
-                world.assembly(id),
-                !world.partners(self.actor, id).is_empty(),
-            );
+        if candidates.len() < 2 {
+            return;
+        }
+        let fit_of = |id| world.best_fit(self.actor, self.side(), id);
+        let fits =
+            (candidates.iter()).filter_map(|choice| Some((choice.id.0, fit_of(choice.id.0)?)));
+        let free: Vec<_> = fits.filter(|(_, fit)| fit.occupant.is_none()).collect();
+        for (id, fit) in free {
+            let assembly = world.assembly(id);
+            let is_held = !world.partners(self.actor, id).is_empty();
+            let keeps_up =
+                |own: Fit| own.occupant.is_none() && own.grip.priority >= fit.grip.priority;
             candidates.retain(|choice| {
-                let own = gripped.iter().find(|(id, _)| *id == choice.id.0);
-                !assembly.contains(&choice.id.0) || own.map_or(is_held, |(_, own)| *own >= priority)
+                !assembly.contains(&choice.id.0) || fit_of(choice.id.0).map_or(is_held, keeps_up)
             });
         }
     }

@@ -17,8 +17,8 @@
 //! - `EditorCheck` (`tests/runner/editor/editor_check.gd`) is a `GutTest` with helpers that open and
 //!   save scenes, select nodes, press buttons, undo, and take screenshots. `EditorInterface` works.
 //! - Any script that a check instantiates needs `@tool` too.
-//! - The project is a temporary one that holds only the addon and `tests`, so checks may save
-//!   anything in `res://`. One editor runs them all, in real time: keep waits short.
+//! - The project is a temporary one that holds only the addon, `tests` and `bench`, so checks
+//!   may save anything in `res://`. One editor runs them all, in real time: keep waits short.
 //! - An error or a panic fails the check, as in a scene test.
 //! - `cargo xtask test editor/NAME --scenes-only` runs one file. Without a display the editor runs
 //!   under Xvfb; without that either, the checks count as skipped.

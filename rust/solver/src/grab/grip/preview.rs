@@ -70,3 +70,50 @@ pub fn closed_hand(side: Side, parts: Vec<Part>, grip: Grip) -> Option<HandPose>
     }
     Some(hand.solved()?.transformed(&grip.pose, 1.0))
 }
+
+#[cfg(test)]
+mod tests {
+    use glam::{Mat3, Quat};
+    use tangible_hand::{Finger, Joint};
+
+    use super::*;
+    use crate::Shape;
+
+    #[test]
+    fn every_finger_of_either_hand_lies_on_a_handle() {
+        const RADIUS: f32 = 0.016;
+        let pose = Pose::from_parts(
+            Vec3::Y * 0.3,
+            Quat::from_rotation_x(std::f32::consts::FRAC_PI_2),
+        );
+        let grip = Grip {
+            id: 1,
+            pose,
+            sides: [true; 2],
+            radius: 0.1,
+            priority: 0,
+            snap_time: 0.15,
+            slide_length: 0.0,
+            free_roll: false,
+            trigger_finger: false,
+            supporting: false,
+            curl_limits: [1.0; 5],
+        };
+        for side in Side::BOTH {
+            let handle = Shape::capsule(RADIUS, 1.0, Mat3::IDENTITY).unwrap();
+            let hand = closed_hand(side, vec![Part::new(handle, Pose::IDENTITY)], grip).unwrap();
+            let gap = |joint: &Joint| {
+                let ends = [*joint, joint.child().unwrap()].map(|end| hand.position(end));
+                let points = (0..=8).map(|step| ends[0].lerp(ends[1], step as f32 / 8.0));
+                let nearest = points
+                    .map(|point| point.with_y(0.0).length())
+                    .fold(1.0, f32::min);
+                nearest - RADIUS - hand.radius(*joint)
+            };
+            for finger in &Finger::ALL[1..] {
+                let least = finger.joints()[1..4].iter().map(gap).fold(1.0, f32::min);
+                assert!(least.abs() < 0.001, "{side:?} {finger:?}: {least}");
+            }
+        }
+    }
+}

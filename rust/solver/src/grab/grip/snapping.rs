@@ -231,7 +231,8 @@ impl PhysicsHand {
         let link = &mut world.actor_mut(self.actor)?.hold.as_mut()?.link;
         (link.grip, link.supports, link.is_later) =
             (Some(fit.grip.id), fit.grip.supporting, is_later);
-        self.grabber.holding.as_mut()?.gripping = Some(Gripping::new(fit, taken));
+        let holding = self.grabber.holding.as_mut()?;
+        (holding.gripping, holding.awaits_grip) = (Some(Gripping::new(fit, taken)), None);
         Some(())
     }
 
