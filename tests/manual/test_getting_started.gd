@@ -18,7 +18,7 @@ func before_each():
 	player = scene.get_node("Player")
 	block = scene.get_node("Block")
 	block.set_script(DocScripts.load_blocks("getting-started.md")[0])
-	block.player = player
+	block.add_child(HandGrabbable.new(), true)
 	add_child_autofree(scene)
 	await wait_seconds(0.5)
 

@@ -16,6 +16,7 @@ const VISITS: Dictionary[StringName, GDScript] = {
 	&"Ledge": preload("visit_ledge.gd"),
 	&"Mirror": preload("visit_mirror.gd"),
 	&"Workbench": preload("visit_workbench.gd"),
+	&"Range": preload("visit_range.gd"),
 }
 
 var _stations: Node

@@ -73,7 +73,7 @@ func _turn_the_dial() -> void:
 	var dial: HandHinge3D = station.get_node("Dial")
 	await _pinch(left, place_of(dial) + Vector3.BACK * 0.02)
 	for step in 5:
-		await left.swing(0.1, place_of(dial), Vector3.BACK, deg_to_rad(-19.0))
+		await left.swing(0.1, place_of(dial), Vector3.BACK, deg_to_rad(-17.5))
 	await left.close(0.25, OPEN)
 	await left.shift(0.4, Vector3.BACK * 0.3)
 	expect("The dial rests on a detent", dial.value * 9.0, 2.999, 3.001, "steps")
