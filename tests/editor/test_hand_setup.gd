@@ -43,6 +43,13 @@ func test_auto_add_bones_can_be_repeated_undone_saved_and_run():
 	assert_eq(_errors_of_running(root.scene_file_path), [])
 
 
+func test_a_second_visible_hand_is_warned_of():
+	var twin := _add(PhysicsHandSkeleton.new(), hand.get_parent())
+	assert_string_contains(await warnings_of(twin), "second visible left hand")
+	twin.hand = PhysicsHandSkeleton.HAND_RIGHT
+	assert_false("second visible" in await warnings_of(twin))
+
+
 func test_auto_add_bones_adopts_a_bone_and_undo_leaves_it():
 	var own := _add(RigidBodyHandBone.new(), hand)
 	await press_button("Auto Add Bones")

@@ -165,6 +165,11 @@ pub fn held_by(hand: InstanceId) -> Option<InstanceId> {
     grab_of(Grabber::Physical(hand))?.state.held()
 }
 
+/// Whether a `PhysicsHandSkeleton` holds a body, or would take one if it closed.
+pub fn has_target(hand: InstanceId) -> bool {
+    grab_of(Grabber::Physical(hand)).is_some()
+}
+
 /// Whether a hand holds a manipulator's target from near, or is within reach of one.
 pub fn is_at_manipulator(hand: HandKey) -> bool {
     grab_of(Grabber::Manipulating(hand)).is_some_and(|grab| grab.reach == Reach::Near)

@@ -10,6 +10,8 @@ mod lifecycle;
 mod model;
 pub mod node_ref;
 mod present;
+mod refusal;
+mod rivals;
 mod skeleton;
 mod warnings;
 mod wire;

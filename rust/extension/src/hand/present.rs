@@ -11,9 +11,14 @@ use super::PhysicsHandSkeleton;
 use super::bone_table::BoneRow;
 use super::debug_view::DebugView;
 use super::model::BAD_OVERRIDES;
+use super::refusal::Refusal;
+use super::rivals;
 use crate::convert::ToEngine;
 use crate::report::{WarnOnce, describe};
 use crate::skin::{HandVisuals, Lockstep, VisualSettings, skip_interpolation};
+
+/// By this tick of being shown, what else follows the tracker has appeared too.
+const RIVALS_TICK: u8 = 5;
 
 /// The result of one tick, in world space.
 pub struct HandView<'a> {
@@ -34,6 +39,7 @@ pub struct HandView<'a> {
 pub struct Display {
     visuals: HandVisuals,
     debug: DebugView,
+    refusal: Refusal,
     /// Scripts can edit `bone_overrides` in place, which calls no setter.
     overrides_hash: u32,
     bad_overrides: WarnOnce,
@@ -50,6 +56,8 @@ pub struct Presenter {
     solved: Cell<Option<HandPose>>,
     /// Taken while it is used, since that can run user code.
     lockstep: Cell<Lockstep>,
+    /// For how many ticks the hand has been shown. It stops counting.
+    age: Cell<u8>,
 }
 
 impl Presenter {
@@ -78,6 +86,15 @@ impl Presenter {
         }
         if self.draws.get() && hand.is_instance_valid() {
             hand.bind_mut().draw(view, is_lockstep);
+        }
+        if view.solved.is_some()
+            && self.age.replace(self.age.get().saturating_add(1)) == RIVALS_TICK
+            && hand.is_instance_valid()
+            && hand.is_inside_tree()
+        {
+            for warning in rivals::of(&hand.bind()) {
+                godot_warn!("{}: {warning}", describe(&hand.clone().upcast()));
+            }
         }
     }
 
@@ -135,6 +152,7 @@ impl PhysicsHandSkeleton {
         }
         if !self.debug_view {
             self.display.debug = DebugView::default();
+            self.display.refusal = Refusal::default();
         }
         let draws = self.debug_view || !self.display.visuals.is_empty();
         self.presenter.draws.set(draws);
@@ -151,6 +169,9 @@ impl PhysicsHandSkeleton {
         if self.debug_view && self.base().is_inside_tree() {
             let owner = self.to_gd().instance_id();
             self.display.debug.draw(owner, view);
+            let mut refusal = std::mem::take(&mut self.display.refusal);
+            refusal.draw(self, view);
+            self.display.refusal = refusal;
         }
     }
 }

@@ -168,7 +168,7 @@ pub struct PhysicsHandSkeleton {
     #[var(set)]
     pub(super) show_ghost: bool,
     /// Draws the colliders (green), the contacts (red) and the ghost (blue) over everything, in
-    /// the running game.
+    /// the running game. A label says why the thing at the hand would not be taken.
     #[export]
     #[var(set)]
     pub(super) debug_view: bool,

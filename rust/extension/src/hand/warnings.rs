@@ -78,6 +78,8 @@ pub fn of_hand(hand: &PhysicsHandSkeleton) -> PackedStringArray {
         warnings.push(BAD_OVERRIDES.to_owned());
     }
 
+    warnings.extend(super::rivals::of(hand));
+
     let joints = bone::joints_below(&node);
     if !joints.is_empty() && !joints.contains(&Joint::Wrist) {
         warnings.push(NO_WRIST.to_owned());

@@ -17,7 +17,8 @@ use tangible_solver::World;
 pub use hand::{haptics, new_hand};
 pub use member::{Factory, Member, Needs, Report, Surroundings};
 pub use mirror::{
-    Mounting, convert_shape, convert_stretched_shape, moving_parents, watch_from_the_start,
+    Mounting, NO_GRAB_GROUP, convert_shape, convert_stretched_shape, moving_parents,
+    watch_from_the_start,
 };
 use stage::Stage;
 

@@ -2,6 +2,7 @@
 
 mod controller;
 mod focus;
+mod followers;
 mod head;
 mod input;
 mod lease;
@@ -12,6 +13,7 @@ use godot::classes::XrServer;
 use godot::prelude::*;
 use tangible_hand::Side;
 
+pub use followers::follower_above;
 pub use head::{PublishedHead, read_head};
 pub use input::{HandInput, HandSample};
 pub use lease::Lease;

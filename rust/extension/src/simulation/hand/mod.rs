@@ -7,6 +7,7 @@ mod input;
 mod methods;
 mod notices;
 mod pulling;
+mod yielding;
 
 use std::rc::Rc;
 
@@ -21,6 +22,7 @@ use ghost_source::GhostSource;
 use haptics::Haptics;
 use notices::{Notice, Notices};
 use pulling::Puller;
+use yielding::Yielding;
 
 use super::{Member, Needs, Report, Surroundings, convert_shape};
 use crate::grab::hand_state::{self, HandState, PhysicalHand, Role};
@@ -43,6 +45,7 @@ pub fn new_hand(node: InstanceId, world: &mut World) -> Box<dyn Member> {
         notices: Notices::default(),
         haptics: Haptics::default(),
         puller: Puller::default(),
+        yielding: Yielding::default(),
         last_pose: None,
     })
 }
@@ -61,6 +64,7 @@ struct Hand {
     notices: Notices,
     haptics: Haptics,
     puller: Puller,
+    yielding: Yielding,
     /// In world space. It outlasts tracking, so that scripts never read a pose at the origin.
     last_pose: Option<HandPose>,
 }
@@ -95,6 +99,8 @@ impl Hand {
             holds: self.hand.held().is_some(),
             trigger: self.hand.trigger(),
         };
+        let held = self.held_node(surroundings);
+        self.yielding.note(held, self.notices.touched());
         relations::record(self.id, state, self.notices.touched());
         notices
     }
@@ -174,6 +180,8 @@ impl Member for Hand {
                 play_space: space.pose,
                 world_scale: space.world_scale,
             };
+            let passed = &mut needs.exceptions;
+            (self.yielding).give_way(&mut self.hand, world, space.world_scale, passed);
             self.hand.aim(world, &tracking, dt);
             needs.root = config
                 .physics_root

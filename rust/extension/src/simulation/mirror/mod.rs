@@ -27,6 +27,7 @@ use godot::classes::CollisionObject3D;
 use godot::prelude::*;
 use tangible_solver::{ActorId, BodyId, World};
 
+pub use body::NO_GRAB_GROUP;
 use body::{Body, Conditions};
 use carried::Carried;
 use joint_drives::TakenOver;
