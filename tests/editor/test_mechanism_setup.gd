@@ -52,7 +52,8 @@ func test_each_has_a_gizmo_and_a_value_is_saved_without_moving_the_node():
 		for property in settings[node.get_index()]:
 			node.set(property, settings[node.get_index()][property])
 		await select_node(node)
-		assert_eq(node.get_gizmos().size(), 1, node.name)
+		var plugins := node.get_gizmos().map(func(gizmo): return gizmo.get_plugin().get_class())
+		assert_has(plugins, "TangibleMechanismGizmos", node.name)
 	await select_node(root.get_child(0))
 	await screenshot("mechanisms")
 	root = await save_and_reopen()

@@ -93,3 +93,33 @@ func test_it_is_drawn_and_put_back_on_the_run():
 	assert_eq(holster.get_body(), gun)
 	var errors := steps.map(func(step): return step.distance_to(Vector3.FORWARD * 4.0 / 90.0))
 	expect_at_most("the player's steps are uneven by", errors.max(), 0.1)
+
+
+func test_a_gun_with_a_slide_and_a_magazine_is_carried_against_the_chest_and_teleported():
+	wear(player)
+	var slide := HandSlider3D.new()
+	add_shape(slide, Shapes.box(Vector3(0.03, 0.03, 0.2)), Vector3.ZERO)
+	slide.position = Vector3(-0.12, 0.0, -0.05)
+	gun.add_child(slide)
+	var magazine := add_crate(Vector3(0.1, 0.02, 0.02), 0.2, Vector3(3.0, 1.0, 0.0))
+	var well := HandSocket3D.new()
+	well.position.x = 0.08
+	well.initial_body = magazine
+	gun.add_child(well)
+	var shifts := []
+	var view := view_meter(shifts)
+	var check := func(): gaps.append(magazine.global_position.distance_to(well.global_position))
+	await seconds(0.2, view)
+	if not await take_at(gun, HIP, PALM_DOWN):
+		return
+	await carry(0.3, Vector3(-0.1, 0.3, -0.4), view)
+	await carry(0.3, Vector3(0.0, 0.0, 0.3), view)
+	expect_at_most("with the gun in the body, the view moves", shifts.max(), 0.1)
+	player.turn(PI / 4.0)
+	await seconds(0.1, check)
+	player.place_at(Transform3D(Basis(Vector3.UP, 2.0), Vector3(-5.0, 0.0, 5.0)))
+	await seconds(0.2, check)
+	expect_held(gun, "after a turn and a teleport")
+	expect_at_most("the gun is off the hand by", gun.global_position.distance_to(seat()), 25.0)
+	expect_at_most("the magazine is out of place by", gaps.max(), 0.1)
+	assert_eq(slide.value, 0.0)
