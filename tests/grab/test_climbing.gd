@@ -243,3 +243,10 @@ func test_a_root_that_cannot_carry_the_origin_gets_a_warning(
 	hand.physics_root = root
 	await _hold_a_bar()
 	assert_engine_error("hands cannot climb")
+
+
+func test_a_hand_climbs_although_the_other_has_no_root(kind = use_parameters(ROOTS)):
+	var player := add_player(kind)
+	add_left_arm().wrist = Transform3D(PALM_DOWN, Vector3(-0.6, 1.2, -0.3))
+	if await _hold_a_bar():
+		await _expect_rise(player, kind)

@@ -61,7 +61,9 @@ impl Vehicle {
                         is_free.then(|| followed(rig, body, is_known))?
                     })?,
                 };
-                Self::read(node, rig.eyes, dt)
+                // To a hand that has no root, the other hand's looks like a vehicle.
+                let is_root = rigs.iter().any(|rig| rig.key.1 == Some(node.instance_id()));
+                Self::read(node, rig.eyes, dt).filter(|_| !is_root)
             })
     }
 
