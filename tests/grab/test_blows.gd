@@ -38,3 +38,42 @@ func test_a_paddle_hits_a_ball_once(
 		errors.append(absf(-ball.linear_velocity.z / formula - 1.0))
 		ball.free()
 	expect_at_most("%s m/s, off the formula" % speed, 100.0 * errors.max(), 10.0, "%")
+
+
+func test_a_slap_does_not_sink_into_a_light_body(
+	row = use_parameters(pairs([1.5, 4.0], [0.005, 0.05]))
+):
+	add_table()
+	arm.use_flat_hand()
+	var depths := []
+	for phase in 4:
+		var top := Vector3(0.0, TOP + 0.02, 0.0)
+		var height: float = row[0] * (0.1 + phase / 4.0 * tick_time())
+		arm.wrist = wrist_for(INDEX_KNUCKLE, top + Vector3.UP * height, PALM_DOWN)
+		renew_hand()
+		var body := add_crate(Vector3(0.08, 0.02, 0.08), row[1], top + Vector3.DOWN * 0.01)
+		await ticks(10)
+		var blow: Vector3 = Vector3.DOWN * row[0]
+		var measure := func(): depths.append(maxf(depth_in(body), depth_below(top.y) - 0.02))
+		await travel(0.1 + 0.08 / row[0], blow, blow, measure)
+		await seconds(0.15, measure)
+		body.free()
+	expect_at_most("%s m/s on %s kg, deepest" % row, depths.max(), 2.0)
+
+
+func test_a_fast_ball_never_passes_through_the_palm(rate = use_parameters([60, 90])):
+	arm.use_flat_hand()
+	arm.wrist = Transform3D(PALM_FORWARD, arm.wrist.origin)
+	await set_tick_rate(rate)
+	await ticks(5)
+	var passed := 0
+	for phase in 12:
+		var palm := wanted(PALM).origin
+		var from := palm + Vector3.FORWARD * (1.0 + 20.0 * tick_time() * phase / 12.0)
+		var ball := _add_floating_ball(0.035, 0.145, from)
+		ball.linear_velocity = Vector3.BACK * 20.0
+		await seconds(0.1)
+		passed += int(ball.linear_velocity.z > 10.0)
+		ball.free()
+		await seconds(0.2)
+	assert_eq(passed, 0, "of 12 balls at 20 m/s")

@@ -10,7 +10,7 @@ use super::{LENGTH_UNIT, ProxyBody, World};
 
 /// Meters that every pair looks ahead, at life size, and the most that one collider adds.
 const LEAST: f32 = 0.008;
-const MOST: f32 = 0.3;
+const MOST: f32 = 0.4;
 /// How many times its travel in a tick a collider looks ahead.
 pub(super) const LEEWAY: f32 = 1.5;
 

@@ -310,6 +310,7 @@ impl World {
         for proxy in self.proxies.values() {
             proxy.start_step(&mut self.rapier, dt);
         }
+        self.scale_struck_masses();
         self.link_proxies();
         self.find_held_bones();
         self.join_mounted();

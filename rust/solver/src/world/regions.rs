@@ -7,8 +7,10 @@ use tangible_hand::Pose;
 use super::{ActorId, BodyId, ProxyBody, World};
 use crate::Actor;
 
-/// How far around an actor, in meters. A body that covers more in a tick is found too late.
+/// How far around an actor, in meters.
 const LOOKOUT: f32 = 0.2;
+/// m/s. It looks as far as this goes in a tick too, since a faster body can be found too late.
+const FASTEST_BODY: f32 = 23.0;
 /// A ghost that is more meters away than this has jumped. What lies around the old place then
 /// matters no more.
 const LONG_JUMP: f32 = 2.0;
@@ -70,7 +72,8 @@ impl World {
             self.moved_by(actor)
                 .for_each(|body| region.merge(&body.bounds));
         }
-        let margin = LOOKOUT * actor.scale + first.velocity.linear.length() * dt;
+        let margin =
+            LOOKOUT.max(FASTEST_BODY * dt) * actor.scale + first.velocity.linear.length() * dt;
         Some((
             at * first.center() + self.origin,
             region.loosened(margin).translated(self.origin),
