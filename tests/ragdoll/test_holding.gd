@@ -13,6 +13,8 @@ const RIGS := {
 }
 
 var _bones := []
+# A recording and its times, if the fingers are recorded ones.
+var _fingers := []
 
 
 func _start(rig: String, properties := {}) -> bool:
@@ -45,6 +47,9 @@ func _take(from: Vector3, to: Vector3, radius: float, side := RIGHT, properties 
 	source = add_source(side)
 	hand = add_hand(side, properties)
 	var arm := Arm.new(source, hand)
+	if _fingers:
+		arm.use_clip(_fingers[0], _fingers[1])
+		_fingers = []
 	var along := (to - from).normalized()
 	var fingers := Vector3.DOWN.cross(along).normalized()
 	var turn := Basis(along, fingers, along.cross(fingers))
@@ -53,7 +58,7 @@ func _take(from: Vector3, to: Vector3, radius: float, side := RIGHT, properties 
 	arm.wrist = wrist.translated(Vector3.UP * 0.15)
 	await ticks(5)
 	await _carry([arm], 0.4, Vector3.DOWN * 0.15)
-	await gradually(0.3, func(share): arm.phase = share)
+	await gradually(arm.closing_time, func(share): arm.phase = share)
 	await seconds(0.3)
 	return arm
 
@@ -215,6 +220,19 @@ func test_a_living_body_resists_with_its_strength(strength = use_parameters([60.
 	else:
 		expect_at_most("a strong body stays", pulled, 10.0)
 	assert_eq(hand.get_held_body(), ragdoll)
+
+
+func test_recorded_fingers_lift_a_limp_arm_and_drop_it(side = use_parameters([LEFT, RIGHT])):
+	var path := clip(["hololens2_left_grabs", "leap_right_grab"][side])
+	if path.is_empty() or not await _start_lying(UNREAL):
+		return
+	_fingers = [path, [[6.4, 8.0, 6.4], [1.8, 2.6, 1.8]][side]]
+	var arm := await _take_forearm(1, side)
+	var before := solved_at(_bones[2]).y
+	await _carry([arm], 0.8, Vector3.UP * 0.25)
+	expect_at_least("the wrist's rise", solved_at(_bones[2]).y - before, 150.0)
+	await _open(arm)
+	assert_null(hand.get_held_body())
 
 
 func test_a_controller_takes_it_with_an_aiming_error():
