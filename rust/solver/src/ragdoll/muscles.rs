@@ -22,9 +22,6 @@ const FADE: f32 = 0.1;
 /// A body's least inertia, as a share of all that its joint swings. The solver converges too
 /// slowly through a small body that turns a large one.
 const LEAST_INERTIA: f32 = 0.15;
-/// The same for the end of a limb, as a share of its parent's. A stop could not hold a light foot
-/// that the whole body lands on.
-const PARENTS_INERTIA: f32 = 0.5;
 /// A drive's damping for each kg or kg m² that it moves, in 1/s.
 const DAMPING: f32 = 1000.0;
 /// The most of an error that a drive removes in one tick.
@@ -84,10 +81,11 @@ impl Muscles {
             });
         let mut muscles: Vec<Muscle> = muscles.collect();
         for (index, body) in bodies.iter().enumerate() {
+            // A stop could not hold a light hand or foot that the whole body lands on.
             let is_last = bodies.iter().all(|other| other.parent != Some(index));
             let parent = body.parent.filter(|_| is_last);
             let above = parent.map_or(0.0, |parent| muscles[parent].inertia);
-            muscles[index].inertia = muscles[index].inertia.max(PARENTS_INERTIA * above);
+            muscles[index].inertia = muscles[index].inertia.max(above);
             let added = muscles[index].inertia - body.inertia;
             layout
                 .lineage(index)

@@ -203,7 +203,8 @@ pub fn styles() -> [Style; 3] {
         ..Style::default()
     };
     let cryptic = Style {
-        turn: Quat::from_rotation_x(1.57) * Quat::from_rotation_y(3.14),
+        turn: Quat::from_rotation_x(std::f32::consts::FRAC_PI_2)
+            * Quat::from_rotation_y(std::f32::consts::PI),
         is_cryptic: true,
         ..Style::default()
     };
