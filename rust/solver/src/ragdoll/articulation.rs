@@ -10,7 +10,7 @@ use crate::actor::limit;
 use crate::{Actor, Other};
 
 /// The share of its torque that a wrist uses on a limp part.
-const LIMP_TORQUE: f32 = 0.2;
+const LIMP_TORQUE: f32 = 0.12;
 /// Meters at life size.
 const TWIG: f32 = 0.015;
 

@@ -17,7 +17,7 @@ type Degrees = [Limit; 3];
 
 /// Of all joints of the back together, and of all of the neck.
 const BACK: Degrees = [[-25.0, 70.0], [-35.0, 35.0], [-30.0, 30.0]];
-const NECK: Degrees = [[-45.0, 55.0], [-60.0, 60.0], [-35.0, 35.0]];
+const NECK: Degrees = [[-45.0, 60.0], [-60.0, 60.0], [-35.0, 35.0]];
 const COLLARBONE: Degrees = [[-12.0, 12.0], [-5.0, 5.0], [-12.0, 12.0]];
 /// From an arm that is held out to the side. Its outwards is up.
 const SHOULDER: Degrees = [[-40.0, 110.0], [-65.0, 65.0], [-110.0, 60.0]];
