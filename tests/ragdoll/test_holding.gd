@@ -154,8 +154,8 @@ func test_a_default_hand_lifts_an_arm_or_the_head(
 		assert_eq(hand.get_held_bone(), part)
 	var before := ragdoll.get_bone_transform(part)
 	var seat := before.inverse() * solved(PALM)
-	# A head that is lifted goes towards the feet.
-	await _carry([arm], 0.8, Vector3(0.0, 0.15, 0.0 if case[1] == 1 else 0.1))
+	# A face that turns 60 degrees about the base of the neck goes 0.2 m towards the feet.
+	await _carry([arm], 0.8, Vector3(0.0, 0.15, 0.0 if case[1] == 1 else 0.2))
 	await seconds(0.8)
 	var now := ragdoll.get_bone_transform(part) * seat
 	expect_at_least("the part's rise", now.y - (before * seat).y, 100.0)
