@@ -355,8 +355,9 @@ impl Chain<'_> {
             } else {
                 0
             };
-            for joint in opened..self.bones.len().min(MOST_BONES) {
-                self.close(posture, joint, wanted[joint], most / rounds);
+            let joints = wanted.iter().enumerate().take(self.bones.len());
+            for (joint, wanted) in joints.skip(opened) {
+                self.close(posture, joint, *wanted, most / rounds);
             }
             let moved = before
                 .iter()
