@@ -55,6 +55,7 @@ func test_each_press_is_one_signal_from_a_touch_to_a_slap():
 	var button := add_button(SPOT)
 	await press(tries(20), SPOT + FACE)
 	expect_presses(tries(20))
+	await wait(0.2)
 	assert_eq(button.position, SPOT)
 
 
