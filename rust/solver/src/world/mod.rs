@@ -277,6 +277,10 @@ impl World {
     pub fn step(&mut self, dt: f32) {
         self.write_backs.clear();
         self.reactions.clear();
+        // A body that is first seen gets its shapes after its velocity, and may already be close.
+        for body in self.proxies.values_mut().filter(|body| body.fresh) {
+            body.measure(dt);
+        }
         self.release_torn_holds();
         self.ride_along_with_cargo(dt);
         self.place_mounted(dt);
