@@ -186,7 +186,9 @@ impl Scene {
     }
 
     pub fn is_solved(&self) -> bool {
-        self.world.bone_substeps() > 0
+        let mut work = Work::default();
+        self.world.add_work(&mut work);
+        work.bone_substeps > 0
     }
 }
 
