@@ -138,8 +138,9 @@ fn an_animation_plays_beyond_the_ranges_and_through_the_body() {
     let bones =
         ["LeftLowerLeg", "RightUpperArm", "LeftUpperLeg"].map(|name| scene.model.bone(name));
     scene.tick();
-    for tick in 0..120 {
-        let share = (tick as f32 / 90.0).min(1.0);
+    for tick in -5..120 {
+        // It is solved for a few ticks before the ghost starts to move.
+        let share = (tick as f32 / 90.0).clamp(0.0, 1.0);
         scene.turns[bones[0]] = Quat::from_rotation_x(-1.2 * share);
         scene.turns[bones[1]] = Quat::from_rotation_z(2.2 * share);
         scene.turns[bones[2]] = Quat::from_rotation_z(-0.7 * share);
