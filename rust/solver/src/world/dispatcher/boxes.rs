@@ -51,7 +51,8 @@ pub fn face_contacts(
         // By place, since Parry names its points otherwise, and takes over near an edge.
         let is_same = |old: &&TrackedContact<_>| {
             let old = if flipped { old.local_p1 } else { old.local_p2 };
-            old.distance_squared(on_capsule) < capsule.radius * capsule.radius
+            // Both ends of a short capsule must not start from the impulse of one.
+            old.distance(on_capsule) < capsule.radius.min(capsule.half_height())
         };
         if let Some(old) = manifold.points.iter().find(is_same) {
             new.data = old.data;
