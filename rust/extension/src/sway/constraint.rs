@@ -12,6 +12,7 @@ use tangible_sway::{Channels, Dynamics, Settings};
 use super::driver;
 use super::guard::Guard;
 use super::member::{ConstraintConfig, ConstraintEntry};
+use super::preview::REVIEW;
 use super::rest_pose;
 use super::rig::PhysicsRig2D;
 use super::setters::api_with_setters;
@@ -237,23 +238,22 @@ api_with_setters! {
                 self.join();
             }
         }
-
-        // Brings the editor's warnings and inspector up to date with the nodes around.
-        #[func]
-        fn _review(&mut self) {
-            let current = (self.get_configuration_warnings(), self.shared().rig.get());
-            let (warnings, rig) = std::mem::replace(&mut self.reviewed, current);
-            if warnings != self.reviewed.0 {
-                self.base_mut().update_configuration_warnings();
-            }
-            if rig != self.reviewed.1 {
-                self.base_mut().notify_property_list_changed();
-            }
-        }
     }
 }
 
 impl PhysicsConstraint2D {
+    /// Brings the editor's warnings and inspector up to date with the nodes around.
+    fn review(&mut self) {
+        let current = (self.get_configuration_warnings(), self.shared().rig.get());
+        let (warnings, rig) = std::mem::replace(&mut self.reviewed, current);
+        if warnings != self.reviewed.0 {
+            self.base_mut().update_configuration_warnings();
+        }
+        if rig != self.reviewed.1 {
+            self.base_mut().notify_property_list_changed();
+        }
+    }
+
     fn shared(&self) -> &Rc<ConstraintEntry> {
         self.shared.get_or_init(|| {
             Rc::new(ConstraintEntry {
@@ -367,6 +367,7 @@ fn watch_bone(bone: Gd<Node2D>, member: Rc<ConstraintEntry>) -> Gd<TangibleSwayW
 impl INode for PhysicsConstraint2D {
     fn on_notification(&mut self, what: NodeNotification) {
         match what {
+            REVIEW => self.review(),
             NodeNotification::ENTER_TREE => self.join(),
             NodeNotification::EXTENSION_RELOADED if self.base().is_inside_tree() => self.join(),
             NodeNotification::EXIT_TREE => self.leave(),

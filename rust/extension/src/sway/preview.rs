@@ -3,6 +3,7 @@
 use std::cell::Cell;
 
 use godot::classes::AnimationPlayer;
+use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 use tangible_sway::timeline::Looping;
 
@@ -15,6 +16,9 @@ use crate::convert::ToEngine;
 
 /// Seconds between looks at the warnings. They depend on other nodes, mostly without a signal.
 const REVIEW_INTERVAL: f64 = 0.25;
+
+/// Asks a rig or a constraint to look at them. Godot's own notifications have lower numbers.
+pub const REVIEW: NodeNotification = NodeNotification::Unknown(70_000);
 
 thread_local! {
     static SINCE_REVIEW: Cell<f64> = const { Cell::new(0.0) };
@@ -34,7 +38,7 @@ pub fn update(delta: f64) {
 
 fn review(id: InstanceId) {
     if let Ok(mut node) = Gd::<Node>::try_from_instance_id(id) {
-        node.call("_review", &[]);
+        node.notify(REVIEW);
     }
 }
 

@@ -14,6 +14,7 @@ use super::group::{Group, Time};
 use super::guard::Guard;
 use super::member::{Rig, RigConfig, UpdateMode};
 use super::playback::{self, Clip, Playback};
+use super::preview::REVIEW;
 use super::setters::api_with_setters;
 use super::stage::{self, Change};
 use super::{bake, bake_button, warnings};
@@ -279,19 +280,18 @@ api_with_setters! {
             self.publish();
             self.base_mut().notify_property_list_changed();
         }
-
-        // Brings the editor's warnings up to date with the nodes around.
-        #[func]
-        fn _review(&mut self) {
-            let warnings = self.get_configuration_warnings();
-            if std::mem::replace(&mut self.reviewed, warnings) != self.reviewed {
-                self.base_mut().update_configuration_warnings();
-            }
-        }
     }
 }
 
 impl PhysicsRig2D {
+    /// Brings the editor's warnings up to date with the nodes around.
+    fn review(&mut self) {
+        let warnings = self.get_configuration_warnings();
+        if std::mem::replace(&mut self.reviewed, warnings) != self.reviewed {
+            self.base_mut().update_configuration_warnings();
+        }
+    }
+
     fn press_bake(&mut self) {
         bake_button::press(self.to_gd().upcast(), playback::player_of(self.shared()));
     }
@@ -376,6 +376,7 @@ fn with_group<R>(rig: &Rig, method: &str, work: impl FnOnce(&mut Group) -> R) ->
 impl INode for PhysicsRig2D {
     fn on_notification(&mut self, what: NodeNotification) {
         match what {
+            REVIEW => self.review(),
             NodeNotification::ENTER_TREE => self.govern(true),
             NodeNotification::EXTENSION_RELOADED => self.govern(self.base().is_inside_tree()),
             NodeNotification::EXIT_TREE => self.govern(false),

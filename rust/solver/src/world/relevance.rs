@@ -138,7 +138,8 @@ impl World {
             .iter()
             .filter(|(id, body)| around.intersects(&body.bounds) && actor.meets(**id, body))
             .filter(|(id, _)| {
-                !actor.spared.contains(id) && !(actor.is_jointed() && actor.held() == Some(**id))
+                let is_wrapped = actor.is_jointed() && actor.held() == Some(**id);
+                !(actor.spared.contains(id) || is_wrapped)
             })
             .collect();
         let others = self

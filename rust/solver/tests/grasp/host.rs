@@ -13,6 +13,8 @@ pub struct Host {
     engine: PhysicsWorld,
     /// With half the size of each box. A body's id is its index.
     bodies: Vec<(RigidBodyHandle, Vec3)>,
+    /// How many of them the solver has been given the shapes of.
+    reported: usize,
     world: World,
     pub hand: PhysicsHand,
 }
@@ -37,6 +39,7 @@ impl Host {
         let mut host = Self {
             engine,
             bodies: Vec::new(),
+            reported: 0,
             world,
             hand,
         };
@@ -120,13 +123,13 @@ impl Host {
                 friction: 1.0,
                 bounce: 0.0,
             };
-            let is_new = !self.world.is_within(id, &Aabb::new(Vec3::MIN, Vec3::MAX));
             self.world.observe(id, state, DT);
-            if is_new {
+            if index >= self.reported {
                 let shape = Shape::cuboid(*half, Mat3::IDENTITY).into_iter();
                 let parts = shape.map(|shape| Part::new(shape, Pose::IDENTITY));
                 self.world.set_parts(id, parts.collect());
             }
         }
+        self.reported = self.bodies.len();
     }
 }
