@@ -8,7 +8,9 @@ const SPOT := Vector3(0.0, TOP, 0.0)
 
 
 func test_a_fingertip_rests_on_a_pile_of_which_few_cubes_are_solved():
-	var cubes := _add_pile(Vector3i(9, 3, 9))
+	# Under GodotPhysics, columns of such cubes fall over by themselves.
+	var is_flat := OS.has_feature("godot_physics")
+	var cubes := _add_pile(Vector3i(15, 1, 15) if is_flat else Vector3i(9, 3, 9))
 	await seconds(0.3)
 	var top: float = cubes[-1].position.y + CUBE / 2.0
 	var tip := Vector3(0.0, top + 0.028, 0.0)
@@ -16,7 +18,8 @@ func test_a_fingertip_rests_on_a_pile_of_which_few_cubes_are_solved():
 	await start(pointing, POINT)
 	await move(0.3, pointing.translated(Vector3.DOWN * 0.025), POINT)
 	var depths := []
-	await seconds(0.3, func(): depths.append(depth_below(top)))
+	var top_layer := cubes.filter(func(cube): return cube.position.y > top - CUBE)
+	await seconds(0.3, func(): depths.append(top_layer.map(depth_in).max()))
 	expect_between("deepest", depths.max(), -1.0, 2.0)
 	expect_at_most("cubes near", _monitor("nearby_bodies"), cubes.size() / 3.0, "")
 	expect_between("cubes solved", _monitor("solved_bodies"), 1.0, 12.0, "")
@@ -47,9 +50,12 @@ func test_a_row_of_books_that_is_longer_than_the_budget_gives_way():
 	await seconds(0.4, measure)
 	# The gaps between the books take 19 mm.
 	var way: float = knuckles.max() + 0.15 + 0.21 - 0.019
-	expect_between(
-		"the last one's way, less the fist's", books[-1].position.x - from - way, -20, 20
-	)
+	# GodotPhysics lets each book sink into the next, so there the fist tells whether they gave way.
+	if OS.has_feature("godot_physics"):
+		expect_at_most("the fist, behind its ghost", error_of(WRIST), 20.0)
+	else:
+		var last_way: float = books[-1].position.x - from
+		expect_between("the last one's way, less the fist's", last_way - way, -20, 20)
 	expect_at_most("fastest", speeds.max(), 1.0, "m/s")
 
 

@@ -85,6 +85,8 @@ func _restock() -> void:
 		_nodes.append(place(node, rig.scatter(0.08) if is_carried else _spot(), parent))
 		for entry in ClassDB.class_get_signal_list(node.get_class(), true):
 			node.connect(entry.name, _on_signal.bind(node))
+		if is_socket and _bars and not is_carried:
+			node.insert(_pick(_bars))
 
 
 func _on_signal(...arguments: Array) -> void:

@@ -212,9 +212,12 @@ func test_a_ray_finds_it_on_its_layer():
 
 func test_friction_decides_how_far_a_limp_body_slides(friction = use_parameters([0.2, 0.8])):
 	add_floor()
-	await _start({strength = 0.0, friction = friction})
+	# With more friction it can come to rest on its knees, and would topple in place of sliding.
+	await _start({strength = 0.0, friction = 0.2})
 	ragdoll.apply_impulse_at(Vector3(0, 0, 20), Vector3(0, 1.4, 0))
 	await seconds(3.0)
+	ragdoll.friction = friction
+	await ticks(5)
 	var from := solved_at(bone("Chest"))
 	ragdoll.apply_central_impulse(Vector3(0, 0, 70.0 * 2.0))
 	await seconds(1.2)
