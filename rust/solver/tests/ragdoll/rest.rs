@@ -12,7 +12,8 @@ fn fallen(seed: u64) -> Scene {
         scene.add_stairs();
     }
     scene.collapse(&mut Random(seed), Vec3::Z * 120.0 * (seed % 2) as f32);
-    scene.wait(6.0);
+    // On stairs it can go on slipping from step to step.
+    scene.wait(if seed % 2 == 1 { 10.0 } else { 6.0 });
     scene
 }
 
