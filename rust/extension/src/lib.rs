@@ -5,10 +5,14 @@ use godot::prelude::*;
 mod convert;
 mod editor;
 mod grab;
+mod grabbable;
 mod hand;
+mod inspector;
 mod manipulation;
 mod mechanism;
+mod node_ref;
 mod pointing;
+mod project_settings;
 mod queries;
 mod ragdoll;
 mod replay;
@@ -18,7 +22,9 @@ mod simulation;
 mod skin;
 mod sway;
 mod tracking;
+mod tree;
 mod validate;
+mod wire;
 
 struct Tangible;
 

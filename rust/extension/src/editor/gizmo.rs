@@ -10,8 +10,9 @@ use godot::prelude::*;
 use tangible_hand::{HandPose, Joint, Pose};
 use tangible_solver::{BoneSettings, Limit, Link};
 
+use crate::hand::PhysicsHandSkeleton;
 use crate::hand::bone::{self, Bone};
-use crate::hand::{PhysicsHandSkeleton, Wire};
+use crate::wire::Wire;
 
 /// A limit is drawn as a fan, to stand out from the rings of the transform gizmo.
 const FAN_STEPS: usize = 12;

@@ -7,8 +7,9 @@ use godot::prelude::*;
 
 use super::bone_map::TangibleBoneMapInspector;
 use super::gizmo::TangibleHandGizmos;
-use super::project_settings;
+use super::grip_gizmo::TangibleGripGizmos;
 use crate::mechanism::TangibleMechanismGizmos;
+use crate::project_settings;
 use crate::ragdoll::TangibleRagdollGizmos;
 
 #[derive(GodotClass)]
@@ -37,7 +38,7 @@ impl IEditorPlugin for TangibleEditorPlugin {
         for gizmos in [
             TangibleHandGizmos::create(),
             TangibleMechanismGizmos::create(),
-            crate::grab::TangibleGripGizmos::create(),
+            TangibleGripGizmos::create(),
             TangibleRagdollGizmos::create(),
         ] {
             self.base_mut().add_node_3d_gizmo_plugin(&gizmos);

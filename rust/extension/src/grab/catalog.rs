@@ -31,7 +31,7 @@ const PULLABLE_SIZE: f32 = 1.2;
 const PULLABLE_CHOICE: usize = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Options {
+pub struct Options {
     pub enabled: bool,
     pub grab_anywhere: bool,
     pub max_hands: usize,
@@ -40,7 +40,7 @@ pub(super) struct Options {
     pub highlight: bool,
 }
 
-pub(super) struct GripEntry {
+pub struct GripEntry {
     node: InstanceId,
     /// From the grip up to the body's child. Any of them may move, or have been freed.
     chain: Vec<Gd<Node3D>>,
@@ -88,7 +88,7 @@ struct Entry {
 }
 
 #[derive(Default)]
-pub(super) struct Catalog {
+pub struct Catalog {
     /// By body. The order keeps runs repeatable.
     entries: BTreeMap<InstanceId, Entry>,
     /// Godot does not tell when a body's layer changes, so they are reviewed in turn, new ones first.

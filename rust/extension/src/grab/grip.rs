@@ -9,7 +9,7 @@ use tangible_solver::Grip;
 use super::catalog::{GripEntry, body_above};
 use super::registry::with_catalog;
 use super::warnings;
-use crate::manipulation::recheck_after_edits;
+use crate::inspector::recheck_after_edits;
 use crate::validate::{self, Checked, any, between, choice};
 
 /// Marks where a hand holds a body, such as the handle of a pistol or a hammer.

@@ -8,6 +8,7 @@ use glam::Vec3;
 use godot::prelude::*;
 use tangible_hand::gesture::Intent;
 use tangible_hand::{HandPose, Pose, Side};
+use tangible_interaction::haptics::Pulse;
 
 use super::registry::{self, Grabber};
 
@@ -51,6 +52,26 @@ pub struct PhysicalHand {
     pub physics_root: Option<InstanceId>,
     /// The bodies by which Godot's queries see the hand.
     pub query_proxies: std::rc::Rc<[Rid]>,
+    pub motor: Motor,
+}
+
+/// Vibrates a physics hand's controller, for the layers that do not know its class.
+#[derive(Clone, Copy, Debug)]
+pub struct Motor {
+    hand: InstanceId,
+    offer: fn(InstanceId, Pulse),
+}
+
+impl Motor {
+    pub fn new(hand: InstanceId, offer: fn(InstanceId, Pulse)) -> Self {
+        Self { hand, offer }
+    }
+
+    /// Gives a built-in pulse, which the hand's `haptics` scales. Call it with no borrow held, and
+    /// not from within a stage's tick.
+    pub fn pulse(self, pulse: Pulse) {
+        (self.offer)(self.hand, pulse);
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -102,5 +123,18 @@ pub fn points_at_panel(hand: HandKey) -> bool {
             .iter()
             .filter(|entry| (entry.origin, entry.side) == hand);
         own.any(|entry| matches!(&entry.role, Role::Ray(ray) if ray.is_on_panel))
+    })
+}
+
+/// That of the physics hand that a raycaster belongs to.
+pub fn motor_beside(raycaster: InstanceId) -> Option<Motor> {
+    with_all(|all| {
+        let ray = all.iter().find(|entry| entry.node == raycaster)?;
+        let mut own =
+            (all.iter()).filter(|entry| (entry.origin, entry.side) == (ray.origin, ray.side));
+        own.find_map(|entry| match &entry.role {
+            Role::Physical(hand) => Some(hand.motor),
+            Role::Ray(_) => None,
+        })
     })
 }

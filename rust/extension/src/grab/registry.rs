@@ -58,7 +58,7 @@ thread_local! {
 }
 
 /// `work` must not run user code, nor use the registry.
-pub(super) fn with_catalog<R>(work: impl FnOnce(&mut Catalog) -> R) -> R {
+pub fn with_catalog<R>(work: impl FnOnce(&mut Catalog) -> R) -> R {
     REGISTRY.with_borrow_mut(|registry| work(&mut registry.catalog))
 }
 

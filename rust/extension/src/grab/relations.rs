@@ -144,7 +144,7 @@ pub fn report_strike(body: InstanceId, other: InstanceId, strike: &Strike) {
     }
 }
 
-pub(super) fn refresh_highlights() {
+pub fn refresh_highlights() {
     let (mut highlights, bodies) = with_relations(|relations, catalog| {
         let hovered = (relations.told.iter()).filter(|relation| relation.kind == Kind::Hover);
         let shows =
@@ -157,7 +157,7 @@ pub(super) fn refresh_highlights() {
 }
 
 /// Ends what a hand or a grabbable takes part in, while it can still be named.
-pub(super) fn end_all_of(node: InstanceId) {
+pub fn end_all_of(node: InstanceId) {
     let was_involved = with_relations(|relations, _| {
         let involves = |relation: &Relation| relation.hand == node || relation.grabbable == node;
         relations.actual.retain(|relation| !involves(relation));
@@ -182,14 +182,14 @@ pub fn end_if_doomed(hand: InstanceId) {
 
 /// For a grabbable that leaves the tree. A handler that moves its body to another parent would
 /// otherwise be called again for that, and again.
-pub(super) fn note_exit(grabbable: InstanceId) {
+pub fn note_exit(grabbable: InstanceId) {
     if with_relations(|relations, _| relations.depth == 0) || is_doomed(grabbable) {
         end_all_of(grabbable);
     }
 }
 
 /// As far as its signals have told, oldest first.
-pub(super) fn hands_on(grabbable: InstanceId) -> Vec<InstanceId> {
+pub fn hands_on(grabbable: InstanceId) -> Vec<InstanceId> {
     with_relations(|relations, _| {
         let holds = |it: &&Relation| it.grabbable == grabbable && it.kind == Kind::Hold;
         let hands = relations.told.iter().filter(holds).map(|it| it.hand);
@@ -197,7 +197,7 @@ pub(super) fn hands_on(grabbable: InstanceId) -> Vec<InstanceId> {
     })
 }
 
-pub(super) fn use_by(hand: InstanceId) -> f32 {
+pub fn use_by(hand: InstanceId) -> f32 {
     with_relations(|relations, _| {
         let found = relations.uses.iter().find(|(user, _)| *user == hand);
         found.map_or(0.0, |(_, amount)| *amount)

@@ -12,8 +12,8 @@ use godot::prelude::*;
 use tangible_hand::Joint;
 
 use super::HandView;
-use super::wire::Wire;
 use crate::skin::Helper;
+use crate::wire::Wire;
 
 const COLLIDER_COLOR: Color = Color::from_rgb(0.2, 1.0, 0.4);
 const CONTACT_COLOR: Color = Color::from_rgb(1.0, 0.15, 0.1);

@@ -1,12 +1,13 @@
 //! Keeps what the editor shows of a hand up to date. Nothing here runs in a game.
 
-use godot::classes::{Engine, ProjectSettings};
+use godot::classes::{EditorInterface, Engine, ProjectSettings};
 use godot::prelude::*;
 use tangible_hand::HandPose;
 
 use super::PhysicsHandSkeleton;
 use super::bone::{self, Bone};
 use crate::convert::ToEngine;
+use crate::inspector::refresh_editor;
 
 fn in_editor() -> bool {
     Engine::singleton().is_editor_hint()
@@ -34,9 +35,9 @@ impl PhysicsHandSkeleton {
     pub(super) fn update_editor(&mut self) {
         if in_editor() && self.bone_table.is_stale() {
             self.refresh_bones();
-            bone::refresh_editor(&mut self.base_mut(), false);
+            refresh_editor(&mut self.base_mut(), false);
             for mut bone in bone::below(&self.to_gd().upcast()) {
-                bone::refresh_editor(&mut bone, false);
+                refresh_editor(&mut bone, false);
             }
         }
     }
@@ -57,7 +58,7 @@ impl PhysicsHandSkeleton {
     pub(super) fn press_auto_add(&mut self) {
         if in_editor() {
             // The button holds a borrow, and the new bones bind the hand as they enter the tree.
-            self.run_deferred_gd(crate::editor::auto_add_bones);
+            self.run_deferred_gd(add_bones_undoably);
         }
     }
 }
@@ -79,4 +80,33 @@ fn rest_bone(mut bone: Bone, hand: &Gd<PhysicsHandSkeleton>, rest: &HandPose) {
     } else {
         bone.set_global_transform(hand.get_global_transform() * pose);
     }
+}
+
+/// Adds the hand's missing bones to the edited scene, as one undoable action.
+fn add_bones_undoably(mut hand: Gd<PhysicsHandSkeleton>) {
+    let editor = EditorInterface::singleton();
+    let (Some(mut history), Some(scene)) = (
+        editor.get_editor_undo_redo(),
+        editor.get_edited_scene_root(),
+    ) else {
+        return;
+    };
+    let bones = hand.bind_mut().make_missing_bones();
+    if bones.is_empty() {
+        if let Some(mut toaster) = editor.get_editor_toaster() {
+            toaster.push_toast("This hand already has a bone at each of the preset's joints.");
+        }
+        return;
+    }
+    history
+        .create_action_ex("Auto Add Bones")
+        .custom_context(&hand)
+        .done();
+    for bone in &bones {
+        history.add_do_method(&hand, "add_child", vslice![*bone, true]);
+        history.add_do_method(bone, "set_owner", vslice![scene]);
+        history.add_do_reference(bone);
+        history.add_undo_method(&hand, "remove_child", vslice![*bone]);
+    }
+    history.commit_action();
 }

@@ -4,13 +4,14 @@ use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 
-use super::{PhysicsHandSkeleton, bone, warnings};
+use super::{PhysicsHandSkeleton, member, warnings};
+use crate::inspector::refresh_editor;
 use crate::simulation;
 
 impl PhysicsHandSkeleton {
     pub(super) fn appearance_changed(&mut self) {
         self.configure_display();
-        bone::refresh_editor(&mut self.base_mut(), true);
+        refresh_editor(&mut self.base_mut(), true);
     }
 
     fn entered_tree(&mut self) {
@@ -42,7 +43,7 @@ impl INode3D for PhysicsHandSkeleton {
             Node3DNotification::ENTER_TREE => self.entered_tree(),
             Node3DNotification::EXIT_TREE => self.exiting_tree(),
             Node3DNotification::ENTER_WORLD => {
-                simulation::join(self.base().instance_id(), simulation::new_hand);
+                simulation::join(self.base().instance_id(), member::new_hand);
             }
             Node3DNotification::EXIT_WORLD => self.exiting_world(),
             Node3DNotification::INTERNAL_PROCESS => self.update_editor(),

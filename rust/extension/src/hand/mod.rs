@@ -1,4 +1,4 @@
-//! `PhysicsHandSkeleton` and its bones: what users set and see.
+//! `PhysicsHandSkeleton` and its bones: what users set and see, and its `member` in the simulation.
 
 mod auto_add;
 pub mod bone;
@@ -7,18 +7,15 @@ mod config;
 mod debug_view;
 mod editing;
 mod lifecycle;
+mod member;
 mod model;
-pub mod node_ref;
 mod present;
 mod refusal;
 mod rivals;
 mod skeleton;
 mod warnings;
-mod wire;
 
 pub use config::HandConfig;
 pub use debug_view::DebugView;
-pub use node_ref::NodeRef;
 pub use present::{HandView, Presenter};
 pub use skeleton::PhysicsHandSkeleton;
-pub use wire::Wire;

@@ -7,10 +7,10 @@ use godot::prelude::*;
 use tangible_hand::Joint;
 use tangible_solver::HandSettings;
 
-use super::bone;
 use super::bone_table::BoneTable;
-use super::node_ref::NodeRef;
 use super::present::{Display, Presenter};
+use crate::inspector::refresh_editor;
+use crate::node_ref::NodeRef;
 use crate::validate::{self, Checked, between, choice};
 
 /// A physical hand that follows hand tracking, stops at obstacles and pushes, grabs and climbs.
@@ -341,7 +341,7 @@ impl PhysicsHandSkeleton {
     #[func]
     fn set_ghost(&mut self, value: Option<Gd<Skeleton3D>>) {
         self.ghost.set(value);
-        bone::refresh_editor(&mut self.base_mut(), true);
+        refresh_editor(&mut self.base_mut(), true);
     }
 
     #[func]
@@ -413,7 +413,7 @@ impl PhysicsHandSkeleton {
     #[func]
     fn set_physics_root(&mut self, value: Option<Gd<Node3D>>) {
         self.physics_root.set(value);
-        bone::refresh_editor(&mut self.base_mut(), true);
+        refresh_editor(&mut self.base_mut(), true);
     }
 
     #[func]

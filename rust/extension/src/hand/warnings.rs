@@ -7,7 +7,7 @@ use tangible_solver::{BoneSettings, Link, Move};
 use super::PhysicsHandSkeleton;
 use super::bone::{self, PhysicsHandBone};
 use super::model::BAD_OVERRIDES;
-use crate::editor::project_settings;
+use crate::project_settings;
 use crate::simulation::Mounting;
 use crate::skin;
 use crate::tracking::find_origin;

@@ -9,8 +9,8 @@ use godot::prelude::*;
 use tangible_hand::Pose;
 use tangible_interaction::manipulation::{BodyDrive, BodyState, Obstacle, Rule, Velocity, freedom};
 
-use super::alive;
 use crate::convert::{self, ToEngine, ToGlam};
+use crate::tree::alive;
 
 /// Sets the velocities with which the coming physics step takes the body towards `goal`.
 pub fn steer(

@@ -2,9 +2,9 @@
 
 use godot::prelude::*;
 
-use super::alive;
 use super::constraint::script;
 use super::manipulator::GenericManipulator;
+use crate::tree::alive;
 
 pub enum Event {
     /// A script's constraint begins to apply, from this transform.

@@ -9,12 +9,12 @@ use tangible_interaction::grab::{Command, ManipulatorGrabber, Route, Senses, Tar
 use tangible_interaction::manipulation::Pointer;
 use tangible_solver::HandSettings;
 
-use super::alive;
 use super::manipulator::GenericManipulator;
 use super::sensor::{GrabPoints, Sensor};
 use super::system::running;
 use crate::grab::hand_state::{self, HandKey, HandState, Ray, Role};
 use crate::grab::registry::{self, Grabber, Reach};
+use crate::tree::alive;
 
 /// Ticks until the hands look again for what may have come to them. All look in the same tick,
 /// since Godot answers a second query much faster than the first.

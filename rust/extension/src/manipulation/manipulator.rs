@@ -10,13 +10,14 @@ use tangible_hand::Pose;
 use tangible_interaction::manipulation::{Modes, Pointer, Settings, scale_range};
 
 use super::events::{self, Event};
-use super::highlight::Highlight;
 use super::node_list::NodeList;
 use super::session::Session;
 use super::target::Size;
 use super::{flags, system, warnings};
 use crate::convert::{self, ToEngine, ToGlam};
-use crate::hand::node_ref::NodeRef;
+use crate::grab::highlight::Highlight;
+use crate::inspector::recheck_after_edits;
+use crate::node_ref::NodeRef;
 use crate::report::{WarnOnce, describe};
 use crate::validate::{between, choice, store};
 
@@ -432,7 +433,7 @@ impl INode for GenericManipulator {
     // Not `enter_tree`, which a script on this node would replace.
     fn on_notification(&mut self, what: NodeNotification) {
         if what == NodeNotification::ENTER_TREE {
-            warnings::recheck_after_edits(&self.base());
+            recheck_after_edits(&self.base());
             system::enroll(self);
         }
     }

@@ -19,7 +19,7 @@ impl NodeList {
 }
 
 fn node_in(entry: Variant) -> Option<Gd<Node>> {
-    super::alive(entry.object_id_unchecked()?)
+    crate::tree::alive(entry.object_id_unchecked()?)
 }
 
 impl GodotConvert for NodeList {

@@ -11,11 +11,11 @@ use tangible_hand::HandPose;
 use tangible_hand::gesture::{grasp_point, pinch_point};
 
 use super::manipulator::GenericManipulator;
-use super::{alive, subtree};
 use crate::convert::{ToEngine, ToGlam};
 use crate::grab::hand_state::{self, Role};
 use crate::grab::registry::{self, Reach};
 use crate::queries::await_shape;
+use crate::tree::{alive, subtree};
 
 /// Meters from the pinch point and from the grasp point.
 const PINCH_RADIUS: f32 = 0.03;

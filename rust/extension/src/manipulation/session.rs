@@ -5,13 +5,13 @@ use godot::prelude::*;
 use tangible_hand::Pose;
 use tangible_interaction::manipulation::{Manipulation, Placement, Pointer, Proposal};
 
-use super::alive;
 use super::constraint::{self, Bindings, script};
 use super::events::{self, Event};
 use super::manipulator::GenericManipulator;
 use super::target::{HeldTarget, Write};
 use crate::grab::registry::{self, is_held_physically};
 use crate::report::describe;
+use crate::tree::alive;
 
 pub struct Session {
     target: HeldTarget,

@@ -9,10 +9,11 @@ use godot::prelude::*;
 
 use super::hands::Hands;
 use super::manipulator::GenericManipulator;
-use super::{alive, events, highlight, warnings};
+use super::{events, hover, warnings};
 use crate::grab::hand_state;
 use crate::grab::registry::{self, Claim};
 use crate::schedule::{self, Phase};
+use crate::tree::alive;
 
 #[derive(Default)]
 struct System {
@@ -54,7 +55,7 @@ fn withdraw(id: InstanceId) {
         // Godot objects must not be left here when the engine shuts down.
         if system.members == 0 {
             *system = System::default();
-            highlight::forget_default_material();
+            hover::forget_default_material();
         }
     });
     events::flush(&mut manipulator);

@@ -9,8 +9,9 @@ use godot::prelude::*;
 use tangible_hand::Pose;
 use tangible_interaction::manipulation::{BodyDrive, Placement, Rule, fixed_axes};
 
-use super::{alive, body, resize, subtree};
+use super::{body, resize};
 use crate::convert::{self, ToEngine, ToGlam};
+use crate::tree::{alive, subtree};
 
 /// A smaller relative change of size is not worth rebuilding a body's shapes for.
 const SMALLEST_RESIZE: f32 = 1e-4;

@@ -1,26 +1,12 @@
 //! Tells users what keeps a manipulator from working.
 
-use godot::classes::object::ConnectFlags;
-use godot::classes::{CollisionObject3D, CsgShape3D, EditorInterface, RigidBody3D};
+use godot::classes::{CollisionObject3D, CsgShape3D, RigidBody3D};
 use godot::prelude::*;
 
+use super::constraint;
 use super::manipulator::GenericManipulator;
-use super::{alive, constraint, subtree};
 use crate::report::describe;
-
-/// The warnings depend on other nodes, so in the editor any edit may change them.
-pub fn recheck_after_edits(node: &Gd<Node>) {
-    if node.is_part_of_edited_scene()
-        && let Some(mut history) = EditorInterface::singleton().get_editor_undo_redo()
-    {
-        let recheck = node.callable("update_configuration_warnings");
-        for signal in ["history_changed", "version_changed"] {
-            if !history.is_connected(signal, &recheck) {
-                history.connect_flags(signal, &recheck, ConnectFlags::DEFERRED);
-            }
-        }
-    }
-}
+use crate::tree::{alive, subtree};
 
 pub fn of_manipulator(manipulator: &GenericManipulator) -> PackedStringArray {
     let mut warnings = Vec::new();

@@ -9,7 +9,7 @@ use godot::prelude::*;
 use super::control::{HandButton3D, HandHinge3D, HandSlider3D, Settings};
 use super::shapes::Extent;
 use super::socket::HandSocket3D;
-use crate::hand::Wire;
+use crate::wire::Wire;
 
 const TRAVEL: &str = "travel";
 const VALUE: &str = "value";

@@ -4,7 +4,7 @@ use glam::Vec3;
 use godot::prelude::*;
 use tangible_hand::{Joint, Pose};
 
-use crate::grab::hand_state::{self, Role};
+use crate::grab::hand_state::{self, Motor, Role};
 use crate::grab::registry;
 
 /// Meters from a control's shapes within which a wrist can be what touches it.
@@ -21,6 +21,7 @@ pub struct Hand {
     pub to_ghost: Pose,
     is_touching: bool,
     pub world_scale: f32,
+    pub motor: Motor,
 }
 
 #[derive(Default)]
@@ -59,6 +60,7 @@ impl Hands {
                     to_ghost: ghost.unwrap_or(wrist) * wrist.inverse(),
                     is_touching: hand.touching,
                     world_scale: state.world_scale,
+                    motor: hand.motor,
                 });
             }
         });

@@ -27,8 +27,9 @@ use presence::Parting;
 use socket::Sockets;
 pub use socket::drawing;
 
+use crate::grab::hand_state::Motor;
 use crate::schedule::{self, Phase};
-use crate::simulation::haptics;
+use crate::tree::is_in_tree;
 
 /// Plain data. Nodes write their settings here, so that a tick never binds one.
 #[derive(Default)]
@@ -48,8 +49,7 @@ struct Mechanisms {
     partings: Vec<Parting>,
     hands: Hands,
     notices: VecDeque<Notice>,
-    /// Each for a hand.
-    pulses: Vec<(InstanceId, Pulse)>,
+    pulses: Vec<(Motor, Pulse)>,
 }
 
 thread_local! {
@@ -69,14 +69,6 @@ pub fn shut_down() {
 pub fn body_in(node: InstanceId) -> Option<Gd<Node3D>> {
     let body = Gd::try_from_instance_id(with(|all| all.body_in(node))?);
     body.ok().filter(is_in_tree)
-}
-
-fn is_in_tree<T: Inherits<Node>>(node: &Gd<T>) -> bool {
-    node.is_instance_valid() && node.upcast_ref::<Node>().is_inside_tree()
-}
-
-fn is_running<T: Inherits<Node>>(node: &Gd<T>) -> bool {
-    is_in_tree(node) && node.upcast_ref::<Node>().can_process()
 }
 
 fn is_in_editor() -> bool {
@@ -120,8 +112,8 @@ fn tick(dt: f32) -> bool {
     settle();
     socket::preview::update();
     with(Mechanisms::end_partings);
-    for (hand, pulse) in with(|all| std::mem::take(&mut all.pulses)) {
-        haptics::pulse(hand, pulse);
+    for (motor, pulse) in with(|all| std::mem::take(&mut all.pulses)) {
+        motor.pulse(pulse);
     }
     notices::emit_all();
     with(|all| all.is_busy())

@@ -12,8 +12,9 @@ use tangible_solver::{BodyId, MountAxis};
 
 use super::presence::Presence;
 use super::shapes::Extent;
-use super::{is_in_tree, is_running, with};
+use super::with;
 use crate::convert::{self, ToEngine, ToGlam};
+use crate::tree::{is_in_tree, is_running};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Axis {

@@ -7,9 +7,10 @@ use godot::classes::physics_server_3d::BodyMode;
 use godot::classes::{PhysicsBody3D, PhysicsServer3D, PhysicsShapeQueryParameters3D, RigidBody3D};
 use godot::prelude::*;
 
+use super::Mechanisms;
 use super::mount::Mount;
 use super::shapes::shapes_of;
-use super::{Mechanisms, is_in_tree};
+use crate::tree::is_in_tree;
 
 /// Kilograms. A lighter carrier can be brought up to the player's body.
 const PORTABLE: f32 = 100.0;

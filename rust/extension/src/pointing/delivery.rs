@@ -12,7 +12,7 @@ use super::panel::PanelMouse;
 use super::raycaster::HandRaycaster;
 use super::target::{Listener, Target};
 use crate::convert::ToEngine;
-use crate::simulation::haptics;
+use crate::grab::hand_state;
 
 #[derive(Default)]
 pub struct Delivery {
@@ -34,8 +34,11 @@ impl Delivery {
             Listener::Object => self.tell_object(raycaster, event, hit),
             Listener::Nothing => {}
         }
-        if event == Event::Pressed && hit.target.listener == Listener::Panel {
-            haptics::pulse_beside(raycaster, Pulse::PRESS);
+        if event == Event::Pressed
+            && hit.target.listener == Listener::Panel
+            && let Some(motor) = hand_state::motor_beside(raycaster)
+        {
+            motor.pulse(Pulse::PRESS);
         }
         signal(raycaster, event, hit);
     }

@@ -15,7 +15,8 @@ use super::target::Target;
 use super::teleport::{Landing, TeleportSettings};
 use super::visuals::Look;
 use crate::convert::ToEngine;
-use crate::hand::{NodeRef, PhysicsHandSkeleton};
+use crate::hand::PhysicsHandSkeleton;
+use crate::node_ref::NodeRef;
 use crate::tracking::find_origin;
 use crate::validate::{Checked, choice, store};
 

@@ -8,7 +8,7 @@ use tangible_interaction::pointing::{Aim, Arc, ArcSettings, Stance};
 use super::casts::{Casts, Contact, Filter};
 use super::hand_teleport::HandTeleport;
 use crate::convert::ToEngine;
-use crate::simulation::moving_parents;
+use crate::tree::moving_parents;
 
 pub struct TeleportSettings {
     pub valid_mask: u32,

@@ -6,8 +6,8 @@ use godot::prelude::*;
 
 use super::GhostRagdoll;
 use crate::convert::{self, ToEngine};
-use crate::hand::Wire;
 use crate::skin::world_transform;
+use crate::wire::Wire;
 
 const COLLIDER: &str = "collider";
 const RANGE: &str = "range";

@@ -4,9 +4,8 @@ use godot::prelude::*;
 use tangible_solver::{ActorId, Other, World};
 
 use super::GhostRagdoll;
-use super::member::RagdollMember;
 use crate::hand::PhysicsHandSkeleton;
-use crate::simulation::{self, Member, Surroundings};
+use crate::simulation::Surroundings;
 
 /// A hand, with the skeleton's bone if it took that, and without if it let go.
 pub type Change = (InstanceId, Option<usize>);
@@ -35,16 +34,6 @@ impl Holds {
             .chain(begun.map(|(hand, bone)| (*hand, Some(*bone))))
             .collect()
     }
-}
-
-/// For a node that a hand has just taken or let go of, so that its signal comes with the hand's.
-pub fn announce_holds(node: InstanceId) {
-    let changes =
-        simulation::with_member(node, |member: &mut RagdollMember, world, surroundings| {
-            let actor = member.actor();
-            member.holds.update(actor, world, surroundings)
-        });
-    emit(node, changes.unwrap_or_default());
 }
 
 /// Each handler may free the ragdoll, or a hand.

@@ -77,7 +77,7 @@ pub struct RagdollMember {
     interpolated: bool,
     pace: Pace,
     contacts: ContactTracker<InstanceId>,
-    pub holds: Holds,
+    holds: Holds,
     debug_view: Option<DebugView>,
     fault: WarnOnce,
     instability: WarnOnce,
@@ -371,6 +371,12 @@ impl Member for RagdollMember {
             contacts::emit(node, changes);
             holds::emit(node, holds);
         })
+    }
+
+    fn report_holds(&mut self, world: &World, surroundings: &Surroundings) -> Option<Report> {
+        let node = self.node;
+        let holds = self.holds.update(self.ragdoll.actor(), world, surroundings);
+        Some(Box::new(move || holds::emit(node, holds)))
     }
 
     fn hide(&mut self) -> Report {

@@ -11,5 +11,4 @@ mod posing;
 mod warnings;
 
 pub use gizmo::TangibleRagdollGizmos;
-pub use holds::announce_holds;
 use node::GhostRagdoll;

@@ -11,8 +11,9 @@ use super::member::{self, RagdollMember};
 use super::model::Model;
 use super::warnings;
 use crate::convert::{self, ToEngine, ToGlam};
-use crate::hand::bone::refresh_editor;
-use crate::hand::{NodeRef, PhysicsHandSkeleton};
+use crate::hand::PhysicsHandSkeleton;
+use crate::inspector::refresh_editor;
+use crate::node_ref::NodeRef;
 use crate::simulation;
 use crate::validate::{between, store};
 

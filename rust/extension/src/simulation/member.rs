@@ -52,6 +52,11 @@ pub trait Member: Any {
     /// Takes the actor out of the world until the next `aim`.
     fn switch_off(&mut self, world: &mut World, surroundings: &Surroundings) -> Report;
 
+    /// A hand has just taken the member, or let go of it.
+    fn report_holds(&mut self, _world: &World, _surroundings: &Surroundings) -> Option<Report> {
+        None
+    }
+
     /// The node is leaving the tree.
     fn hide(&mut self) -> Report;
 }
@@ -65,6 +70,10 @@ pub struct Surroundings<'a> {
 }
 
 impl Surroundings<'_> {
+    pub fn space(&self) -> Rid {
+        self.mirror.space()
+    }
+
     /// None for a body that was made on the physics server, without a node.
     pub fn node(&self, other: Other) -> Option<InstanceId> {
         match other.body().map_or(other, BodyId::as_other) {

@@ -1,6 +1,5 @@
 //! Runs hands and ragdolls: one solver world for each Godot world that has any.
 
-mod hand;
 mod member;
 mod mirror;
 mod monitors;
@@ -14,11 +13,9 @@ use std::time::Instant;
 use godot::prelude::*;
 use tangible_solver::World;
 
-pub use hand::{haptics, new_hand};
 pub use member::{Factory, Member, Needs, Report, Surroundings};
 pub use mirror::{
-    Mounting, NO_GRAB_GROUP, convert_shape, convert_stretched_shape, moving_parents,
-    watch_from_the_start,
+    Mounting, NO_GRAB_GROUP, convert_shape, convert_stretched_shape, watch_from_the_start,
 };
 use stage::Stage;
 
@@ -73,6 +70,28 @@ pub fn with_member<M: Member, R>(
         let member: &mut dyn Any = member;
         Some(work(member.downcast_mut()?, world, &surroundings))
     })?
+}
+
+/// For a node that a hand has just taken or let go of, so that its signal comes with the hand's.
+/// This can run user code.
+pub fn announce_holds(node: InstanceId) {
+    let report = with_stages(|stages| {
+        let (member, world, surroundings) = stages.iter_mut().find_map(|stage| stage.lend(node))?;
+        member.report_holds(world, &surroundings)
+    });
+    if let Some(report) = report.flatten() {
+        report();
+    }
+}
+
+/// Mirrors a body at once, wherever it is in the member's world.
+pub fn mirror_body(member: InstanceId, body: Rid, node: InstanceId, dt: f32) {
+    with_stages(|stages| {
+        let (mirror, world) = stages
+            .iter_mut()
+            .find_map(|stage| stage.lend_mirror(member))?;
+        mirror.admit(world, body, node, dt)
+    });
 }
 
 /// None if a script calls in from the middle of a tick, as a transform notification can.

@@ -166,7 +166,7 @@ macro_rules! bone_class {
                     self.notifier.watch(self.shape.clone());
                 }
                 self.notifier.notify();
-                super::refresh_editor(&mut self.base_mut(), is_switch);
+                crate::inspector::refresh_editor(&mut self.base_mut(), is_switch);
                 if property == "hand_joint" {
                     let node = self.to_gd().upcast();
                     let _reentrant = self.base_mut();

@@ -155,18 +155,6 @@ impl Notifier {
     }
 }
 
-/// Brings the inspector up to date after a property of `node` changed.
-pub fn refresh_editor(node: &mut Node3D, switches_properties: bool) {
-    if Engine::singleton().is_editor_hint() {
-        node.update_configuration_warnings();
-        node.update_gizmos();
-        // Rebuilding the inspector would end the drag of a slider, so numbers never do.
-        if switches_properties {
-            node.notify_property_list_changed();
-        }
-    }
-}
-
 fn automatic_if_negative(value: f32) -> Option<f32> {
     (value >= 0.0).then_some(value)
 }

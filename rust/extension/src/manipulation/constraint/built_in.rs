@@ -5,8 +5,8 @@ use godot::prelude::*;
 use tangible_interaction::manipulation::Constraint;
 
 use super::{ConstraintNode, Kind, constraint_node};
-use crate::hand::node_ref::NodeRef;
 use crate::manipulation::flags;
+use crate::node_ref::NodeRef;
 use crate::report::WarnOnce;
 use crate::validate::{choice, store};
 

@@ -8,7 +8,6 @@ use godot::prelude::*;
 use tangible_interaction::manipulation::Constraint;
 
 use super::manipulator::GenericManipulator;
-use super::subtree;
 use crate::report::WarnOnce;
 
 pub use bindings::Bindings;
@@ -88,7 +87,7 @@ macro_rules! constraint_node {
         #[godot_api]
         impl INode for $name {
             fn enter_tree(&mut self) {
-                crate::manipulation::warnings::recheck_after_edits(&self.base());
+                crate::inspector::recheck_after_edits(&self.base());
             }
 
             fn get_configuration_warnings(&self) -> PackedStringArray {
@@ -115,6 +114,7 @@ macro_rules! constraint_node {
         }
     };
 }
+use crate::tree::subtree;
 use constraint_node;
 
 pub type AnyConstraint = DynGd<Node, dyn ConstraintNode>;

@@ -9,8 +9,9 @@ use tangible_interaction::manipulation::{Constraint, Placement, Stage};
 
 use super::{ConstraintNode, Kind, constraint_node};
 use crate::convert::{ToEngine, ToGlam};
-use crate::manipulation::{alive, flags};
+use crate::manipulation::flags;
 use crate::report::{WarnOnce, describe};
+use crate::tree::alive;
 use crate::validate::{choice, store};
 
 constraint_node! {

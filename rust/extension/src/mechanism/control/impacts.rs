@@ -12,7 +12,8 @@ use tangible_solver::Twist;
 
 use crate::convert::{ToEngine, ToGlam};
 use crate::mechanism::mount::{Mount, pose_of};
-use crate::mechanism::{Mechanisms, is_in_tree, with};
+use crate::mechanism::{Mechanisms, with};
+use crate::tree::is_in_tree;
 
 const MOST_CONTACTS: i32 = 16;
 /// m/s or rad/s. A smaller change of velocity is rounding. So is this share of it, which is damping.

@@ -15,7 +15,8 @@ pub use nodes::{HandButton3D, HandHinge3D, HandSlider3D};
 
 use super::mount::{self, Axis, Holder, Mount};
 use super::notices::{self, Argument};
-use super::{Mechanisms, is_running, with};
+use super::{Mechanisms, with};
+use crate::tree::is_running;
 
 pub const BUTTON_AXIS: Axis = Axis {
     direction: Vec3::NEG_Z,
@@ -264,7 +265,7 @@ impl Mechanisms {
             hands.extend(self.hands.working_at(center, extent.size.length() / 2.0));
         }
         self.pulses
-            .extend(hands.iter().map(|hand| (hand.node, CLICK)));
+            .extend(hands.iter().map(|hand| (hand.motor, CLICK)));
         Some(())
     }
 }

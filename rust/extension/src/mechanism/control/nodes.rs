@@ -9,7 +9,7 @@ use tangible_interaction::mechanism::Travel;
 
 use super::class::{control_class, range_class};
 use super::{BUTTON_AXIS, HINGE_AXIS, Kind, SLIDER_AXIS, Settings, State};
-use crate::manipulation::recheck_after_edits;
+use crate::inspector::recheck_after_edits;
 use crate::mechanism::mount::Axis;
 use crate::mechanism::{is_in_editor, notices, warnings, with};
 use crate::validate::{self, between};

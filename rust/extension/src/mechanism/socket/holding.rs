@@ -12,7 +12,8 @@ use crate::convert::ToEngine;
 use crate::mechanism::hands::Hand;
 use crate::mechanism::mount::{Axis, Holder, Mount, pose_of};
 use crate::mechanism::notices::{self, Argument};
-use crate::mechanism::{Mechanisms, is_in_tree, is_running, with};
+use crate::mechanism::{Mechanisms, with};
+use crate::tree::{is_in_tree, is_running, moving_parents};
 
 const RAIL: Axis = Axis {
     direction: Vec3::Z,
@@ -158,7 +159,7 @@ impl Mechanisms {
                 .all
                 .iter()
                 .filter(feels)
-                .map(|hand| (hand.node, pulse)),
+                .map(|hand| (hand.motor, pulse)),
         );
         if is_latched {
             self.end_hover(id);
@@ -362,7 +363,7 @@ pub fn free_removed_bodies() {
                 .iter()
                 .any(|class| node.is_class(*class))
         };
-        if crate::simulation::moving_parents(&body).any(carries) {
+        if moving_parents(&body).any(carries) {
             body.set_as_top_level(true);
         }
         if !is_in_tree(&body) {

@@ -16,10 +16,11 @@ pub use holding::free_removed_bodies;
 use holding::{Content, Removal};
 pub use node::HandSocket3D;
 
+use super::Mechanisms;
 use super::mount::pose_of;
 use super::notices::Argument;
 use super::presence::HANDOVER_TICKS;
-use super::{Mechanisms, is_in_tree, is_running};
+use crate::tree::{is_in_tree, is_running};
 
 /// A socket's properties.
 #[derive(Clone, Debug)]

@@ -5,10 +5,11 @@ use godot::classes::{Area3D, IArea3D, RigidBody3D};
 use godot::prelude::*;
 
 use super::{Settings, Socket};
-use crate::hand::NodeRef;
-use crate::manipulation::recheck_after_edits;
+use crate::inspector::recheck_after_edits;
 use crate::mechanism::mount::{self, pose_of};
-use crate::mechanism::{hands, is_in_editor, is_in_tree, notices, settle, warnings, with};
+use crate::mechanism::{hands, is_in_editor, notices, settle, warnings, with};
+use crate::node_ref::NodeRef;
+use crate::tree::is_in_tree;
 use crate::validate::{between, store};
 
 /// m/s.

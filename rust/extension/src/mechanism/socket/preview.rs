@@ -7,7 +7,8 @@ use godot::prelude::*;
 
 use crate::convert::ToEngine;
 use crate::mechanism::mount::pose_of;
-use crate::mechanism::{is_in_tree, with};
+use crate::mechanism::with;
+use crate::tree::is_in_tree;
 
 pub(super) struct Preview {
     socket: InstanceId,

@@ -13,7 +13,6 @@ use tangible_hand::Pose;
 use tangible_solver::{BodyId, BodyState, Dynamics, Mobility, Twist, World};
 
 use super::joints::Tie;
-use super::mounting::moving_parents;
 use super::parts::Parts;
 use super::rig::Rig;
 use super::vehicle::Vehicle;
@@ -21,6 +20,7 @@ use super::{id_of, inertia, joints};
 use crate::convert::{self, ToGlam};
 use crate::grab::catalog;
 use crate::grab::registry::{self, Reach};
+use crate::tree::moving_parents;
 
 /// What seldom changes is read in every tick while a body is in play, and otherwise this often.
 pub const REVIEW_TICKS: u64 = 4;

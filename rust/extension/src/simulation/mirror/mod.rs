@@ -32,7 +32,7 @@ use body::{Body, Conditions};
 use carried::Carried;
 use joint_drives::TakenOver;
 use lookout::Lookout;
-pub use mounting::{Mounting, moving_parents};
+pub use mounting::Mounting;
 use rig::Rig;
 use search::Search;
 pub use shapes::{convert_shape, convert_stretched_shape};

@@ -3,6 +3,8 @@
 use godot::classes::RemoteTransform3D;
 use godot::prelude::*;
 
+use crate::tree::moving_parents;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mounting {
     /// Godot moves the origin with the root.
@@ -12,14 +14,6 @@ pub enum Mounting {
     /// The root is below the origin, and moves with it.
     Below,
     Apart,
-}
-
-/// The nodes that take this one along when they move, nearest first.
-pub fn moving_parents<T: Inherits<Node3D>>(
-    node: &Gd<T>,
-) -> impl Iterator<Item = Gd<Node3D>> + use<T> {
-    let first = node.upcast_ref::<Node3D>().get_parent_node_3d();
-    std::iter::successors(first, |node| node.get_parent_node_3d())
 }
 
 impl Mounting {

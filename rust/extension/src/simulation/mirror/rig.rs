@@ -10,12 +10,13 @@ use tangible_hand::Pose;
 use tangible_solver::{Actor, World};
 
 use super::body::REVIEW_TICKS;
-use super::mounting::{Mounting, moving_parents};
+use super::mounting::Mounting;
 use super::vehicle::HEAVY;
 use super::{Visitor, id_of};
 use crate::convert::{ToEngine, ToGlam};
 use crate::report::{WarnOnce, describe};
 use crate::tracking::{PlaySpace, read_head};
+use crate::tree::moving_parents;
 
 /// Where the eyes are taken to be while nothing says, in meters above the origin.
 const STANDING_HEIGHT: f32 = 1.6;

@@ -8,7 +8,7 @@ use crate::grab::{HandGrip3D, catalog};
 use crate::hand::PhysicsHandSkeleton;
 use crate::mechanism::drawing;
 use crate::report::describe;
-use crate::simulation::with_stages;
+use crate::simulation::mirror_body;
 
 #[godot_api(secondary)]
 impl PhysicsHandSkeleton {
@@ -37,14 +37,7 @@ impl PhysicsHandSkeleton {
             body.get_physics_process_delta_time() as f32,
         );
         if let Ok(object) = body.try_cast::<CollisionObject3D>() {
-            with_stages(|stages| {
-                let lent = stages
-                    .iter_mut()
-                    .find_map(|stage| stage.lend_mirror(this.instance_id()));
-                lent.and_then(|(mirror, world)| {
-                    mirror.admit(world, object.get_rid(), node, dt.max(1e-3))
-                })
-            });
+            mirror_body(this.instance_id(), object.get_rid(), node, dt.max(1e-3));
         }
         command(&this, |hand, world, surroundings| {
             surroundings.bodies_of(node).any(|body| {

@@ -1,11 +1,13 @@
 //! Connects a `PhysicsHandSkeleton` to the solver's hand.
 
+mod feeling;
 mod ghost_source;
 mod grips;
-pub mod haptics;
+mod haptics;
 mod input;
 mod methods;
 mod notices;
+mod puller;
 mod pulling;
 mod yielding;
 
@@ -21,14 +23,14 @@ use tangible_solver::{ActorId, HandBone, Other, PhysicsHand, Tracking, World};
 use ghost_source::GhostSource;
 use haptics::Haptics;
 use notices::{Notice, Notices};
-use pulling::Puller;
+use puller::Puller;
 use yielding::Yielding;
 
-use super::{Member, Needs, Report, Surroundings, convert_shape};
-use crate::grab::hand_state::{self, HandState, PhysicalHand, Role};
+use crate::grab::hand_state::{self, HandState, Motor, PhysicalHand, Role};
 use crate::grab::registry::{self, Grabber, Reach};
 use crate::grab::{catalog, relations};
 use crate::hand::{HandConfig, HandView, PhysicsHandSkeleton, Presenter};
+use crate::simulation::{Member, Needs, Report, Surroundings, convert_shape};
 use crate::tracking::PublishedTracker;
 
 pub fn new_hand(node: InstanceId, world: &mut World) -> Box<dyn Member> {
@@ -122,7 +124,7 @@ impl Hand {
             node: self.id,
             side: config.side,
             origin: self.source.origin(),
-            space: surroundings.mirror.space(),
+            space: surroundings.space(),
             world_scale: self.source.play_space.world_scale,
             play_space: self.source.play_space.pose,
             tracked: self
@@ -137,6 +139,7 @@ impl Hand {
                 tracking_grace: config.settings.tracking_grace,
                 physics_root: config.physics_root.as_ref().map(Gd::instance_id_unchecked),
                 query_proxies: surroundings.query_proxies.clone(),
+                motor: Motor::new(self.id, Self::pulse),
             }),
         });
     }

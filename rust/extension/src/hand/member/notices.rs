@@ -9,7 +9,7 @@ use crate::convert::ToEngine;
 use crate::grab::{catalog, relations};
 use crate::hand::PhysicsHandSkeleton;
 use crate::report::instability;
-use crate::simulation::Surroundings;
+use crate::simulation::{Surroundings, announce_holds};
 
 pub enum Notice {
     ContactStarted(InstanceId, Joint, Contact),
@@ -107,7 +107,7 @@ fn emit_own(hand: InstanceId, notices: Vec<Notice>) {
             return;
         };
         if let Notice::Grabbed(other) | Notice::Released(other) = notice {
-            crate::ragdoll::announce_holds(other);
+            announce_holds(other);
             if !hand.is_instance_valid() {
                 return;
             }

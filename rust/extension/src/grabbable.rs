@@ -4,11 +4,11 @@ use godot::classes::Engine;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
-use super::catalog::{Options, body_above};
-use super::registry::with_catalog;
-use super::{relations, warnings};
+use crate::grab::catalog::{Options, body_above};
+use crate::grab::registry::with_catalog;
+use crate::grab::{relations, warnings};
 use crate::hand::PhysicsHandSkeleton;
-use crate::manipulation::recheck_after_edits;
+use crate::inspector::recheck_after_edits;
 use crate::validate::{self, Checked, any, between};
 
 /// Tells a body when hands reach for it, hold it and work it, and says how they may.

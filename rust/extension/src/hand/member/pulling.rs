@@ -10,7 +10,7 @@ use godot::classes::{
 use godot::prelude::*;
 use tangible_hand::{Joint, Pose, Side};
 use tangible_interaction::grab::pull::{self, Flight, Leg};
-use tangible_interaction::pointing::{Aim, AimSettings, Stabilizer};
+use tangible_interaction::pointing::{Aim, AimSettings};
 use tangible_solver::{BodyId, World};
 
 use super::Hand;
@@ -38,20 +38,6 @@ const OWN_PART: f32 = 0.12;
 const CLOSING: f32 = 0.012;
 /// Seconds between an open hand's looks for a body.
 const LOOK_INTERVAL: f32 = 0.08;
-/// The m/s that a body keeps when its flight is broken off.
-const DROPPING_SPEED: f32 = 1.0;
-
-#[derive(Default)]
-pub(super) struct Puller {
-    /// It may have been freed.
-    target: Option<Gd<RigidBody3D>>,
-    flight: Option<Flight>,
-    /// Whether the hand grasped, and whether it pinched, in the last tick.
-    was_closed: [bool; 2],
-    /// Seconds since it last looked.
-    unlooked_for: f32,
-    stabilizer: Stabilizer,
-}
 
 /// What a hand sees from where it is.
 struct View {
@@ -63,31 +49,6 @@ struct View {
     range: f32,
     scale: f32,
     mask: u32,
-}
-
-impl Puller {
-    /// The body that it points at, or that is on its way.
-    pub fn target(&self) -> Option<InstanceId> {
-        self.live_target().map(Gd::instance_id)
-    }
-
-    pub fn is_pulling(&self) -> bool {
-        self.flight.is_some()
-    }
-
-    fn live_target(&self) -> Option<&Gd<RigidBody3D>> {
-        (self.target.as_ref()).filter(|body| body.is_instance_valid() && body.is_inside_tree())
-    }
-
-    /// A body in flight falls where it is, and does not shoot on.
-    pub fn stop(&mut self) {
-        if let Some(mut body) = self.live_target().filter(|_| self.is_pulling()).cloned() {
-            let velocity = body.get_linear_velocity().glam();
-            body.set_linear_velocity(velocity.clamp_length_max(DROPPING_SPEED).godot());
-            body.set_angular_velocity(Vector3::ZERO);
-        }
-        (self.target, self.flight) = (None, None);
-    }
 }
 
 fn center_of(body: &Gd<RigidBody3D>) -> Vec3 {

@@ -14,11 +14,11 @@ use godot::prelude::*;
 use tangible_hand::{HandPose, Side, mesh};
 use tangible_solver::{Grip, Part, closed_hand};
 
-use super::HandGrip3D;
-use super::catalog::body_above;
 use crate::convert::{self, ToEngine};
-use crate::hand::Wire;
+use crate::grab::HandGrip3D;
+use crate::grab::catalog::body_above;
 use crate::simulation::convert_stretched_shape;
+use crate::wire::Wire;
 
 const LINES: &str = "grip";
 /// Meters: the half of a handle that a hand covers, and the line that stands for a barrel.
