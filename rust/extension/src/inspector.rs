@@ -29,3 +29,8 @@ pub fn recheck_after_edits(node: &Gd<Node>) {
         }
     }
 }
+
+/// The root of a scene gets its parents where the scene is used.
+pub fn is_scene_root(node: &Gd<Node>) -> bool {
+    node.is_inside_tree() && node.get_tree().get_edited_scene_root().as_ref() == Some(node)
+}

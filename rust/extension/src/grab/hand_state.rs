@@ -10,7 +10,7 @@ use tangible_hand::gesture::Intent;
 use tangible_hand::{HandPose, Pose, Side};
 use tangible_interaction::haptics::Pulse;
 
-use super::registry::{self, Grabber};
+use super::registry::{self, Grabber, HandKey};
 
 /// A `PhysicsHandSkeleton`'s or a `HandRaycaster`'s view of one of the player's hands.
 #[derive(Clone, Debug)]
@@ -88,9 +88,6 @@ pub struct Ray {
     pub pressed: bool,
     pub is_on_panel: bool,
 }
-
-/// The origin and side that make one of the player's hands.
-pub type HandKey = (Option<InstanceId>, Side);
 
 thread_local! {
     static PRESENT: RefCell<Vec<HandState>> = RefCell::default();

@@ -3,7 +3,6 @@
 use godot::classes::{GeometryInstance3D, Material, Shader, ShaderMaterial};
 use godot::prelude::*;
 
-use super::registry::{self, Reach};
 use crate::tree::{alive, subtree};
 
 /// Labels, sprites and particles are left out: an overlay would fill their quads.
@@ -26,9 +25,12 @@ struct Overlay {
 #[derive(Default)]
 pub struct Highlight(Vec<Overlay>);
 
+/// The manipulators that take a node from near and from afar.
+pub type Owners = fn(&Gd<Node>) -> [Option<InstanceId>; 2];
+
 impl Highlight {
-    pub fn show(&mut self, target: &Gd<Node>, material: &Gd<Material>) {
-        let owners = |node: &Gd<Node>| [Reach::Near, Reach::Far].map(|r| registry::owner(node, r));
+    /// Branches with other owners than the target's are left out.
+    pub fn show(&mut self, target: &Gd<Node>, material: &Gd<Material>, owners: Owners) {
         let ours = owners(target);
         for node in subtree(target, |node| owners(node) == ours) {
             if SOLID_CLASSES.iter().any(|&class| node.is_class(class))
@@ -70,7 +72,7 @@ pub(super) struct Highlights {
 }
 
 impl Highlights {
-    pub fn show_only(&mut self, bodies: &[InstanceId]) {
+    pub fn show_only(&mut self, bodies: &[InstanceId], owners: Owners) {
         // A body may lie below another, so that one overlay is on top of the other.
         for (_, mut highlight) in self.shown.drain(..).rev() {
             highlight.hide();
@@ -81,7 +83,7 @@ impl Highlights {
             {
                 let mut highlight = Highlight::default();
                 let material = self.material.get_or_insert_with(new_highlight_material);
-                highlight.show(&body, material);
+                highlight.show(&body, material, owners);
                 self.shown.push((*id, highlight));
             }
         }

@@ -4,10 +4,10 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 
 use godot::prelude::*;
+use tangible_hand::Side;
 use tangible_interaction::grab::GrabState;
 
 use super::catalog::Catalog;
-use super::hand_state::HandKey;
 use super::relations::Relations;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,6 +23,9 @@ pub struct Claim {
     pub near: bool,
     pub far: bool,
 }
+
+/// The origin and side that make one of the player's hands.
+pub type HandKey = (Option<InstanceId>, Side);
 
 /// The part of a hand that grabs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -110,6 +113,11 @@ pub fn owner(body: &Gd<Node>, reach: Reach) -> Option<InstanceId> {
             )
         })
     })
+}
+
+/// Its [`owner`] from near, and from afar.
+pub fn owners(body: &Gd<Node>) -> [Option<InstanceId>; 2] {
+    [Reach::Near, Reach::Far].map(|reach| owner(body, reach))
 }
 
 /// Returns false if another manipulator is moving `target`.

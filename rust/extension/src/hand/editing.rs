@@ -2,11 +2,9 @@
 
 use godot::classes::{EditorInterface, Engine, ProjectSettings};
 use godot::prelude::*;
-use tangible_hand::HandPose;
 
 use super::PhysicsHandSkeleton;
-use super::bone::{self, Bone};
-use crate::convert::ToEngine;
+use super::bone;
 use crate::inspector::refresh_editor;
 
 fn in_editor() -> bool {
@@ -50,7 +48,8 @@ impl PhysicsHandSkeleton {
             let (hand, rest) = (self.to_gd(), self.rest_pose());
             let _reentrant = self.base_mut();
             for bone in bone::below(&hand.clone().upcast()) {
-                rest_bone(bone, &hand, &rest);
+                let joint = bone.dyn_bind().joint();
+                bone::rest_bone(bone.into_gd(), &hand, rest[joint]);
             }
         }
     }
@@ -60,25 +59,6 @@ impl PhysicsHandSkeleton {
             // The button holds a borrow, and the new bones bind the hand as they enter the tree.
             self.run_deferred_gd(add_bones_undoably);
         }
-    }
-}
-
-pub fn move_to_its_joint(node: &Gd<Node>) {
-    if in_editor()
-        && node.is_inside_tree()
-        && let (Some(bone), Some(hand)) = (bone::of(node), bone::hand_of(node))
-    {
-        let rest = hand.bind().rest_pose();
-        rest_bone(bone, &hand, &rest);
-    }
-}
-
-fn rest_bone(mut bone: Bone, hand: &Gd<PhysicsHandSkeleton>, rest: &HandPose) {
-    let pose = rest[bone.dyn_bind().joint()].godot();
-    if bone.get_parent() == Some(hand.clone().upcast()) {
-        bone.set_transform(pose);
-    } else {
-        bone.set_global_transform(hand.get_global_transform() * pose);
     }
 }
 

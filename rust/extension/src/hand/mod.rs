@@ -3,8 +3,10 @@
 mod auto_add;
 pub mod bone;
 mod bone_table;
+mod bones;
 mod config;
 mod debug_view;
+mod display;
 mod editing;
 mod lifecycle;
 mod member;
@@ -13,9 +15,11 @@ mod present;
 mod refusal;
 mod rivals;
 mod skeleton;
+mod view;
 mod warnings;
 
 pub use config::HandConfig;
 pub use debug_view::DebugView;
-pub use present::{HandView, Presenter};
+pub use display::Presenter;
 pub use skeleton::PhysicsHandSkeleton;
+pub use view::HandView;

@@ -1,64 +1,24 @@
 //! Shows the result of a tick: moves the hand's nodes and updates what is drawn.
 
-use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use glam::Vec3;
 use godot::prelude::*;
 use tangible_hand::{HandPose, Joint};
 
 use super::PhysicsHandSkeleton;
 use super::bone_table::BoneRow;
 use super::debug_view::DebugView;
+use super::display::{Display, Presenter};
 use super::model::BAD_OVERRIDES;
-use super::refusal::Refusal;
+use super::refusal::{Refusal, Taker};
 use super::rivals;
+use super::view::HandView;
 use crate::convert::ToEngine;
-use crate::report::{WarnOnce, describe};
-use crate::skin::{HandVisuals, Lockstep, VisualSettings, skip_interpolation};
+use crate::report::describe;
+use crate::skin::{VisualSettings, skip_interpolation};
 
 /// By this tick of being shown, what else follows the tracker has appeared too.
 const RIVALS_TICK: u8 = 5;
-
-/// The result of one tick, in world space.
-pub struct HandView<'a> {
-    /// None hides the hand.
-    pub solved: Option<&'a HandPose>,
-    pub ghost: Option<&'a HandPose>,
-    /// The hand did not travel to this pose, so it must not be interpolated to it.
-    pub jumped: bool,
-    pub world_scale: f32,
-    /// Point and normal.
-    pub contacts: &'a [(Vec3, Vec3)],
-    /// Capsules: both ends and the radius. Needed only while `debug_view` is on.
-    pub colliders: &'a [(Vec3, Vec3, f32)],
-}
-
-/// All that is drawn of a hand. Dropping it removes that.
-#[derive(Default)]
-pub struct Display {
-    visuals: HandVisuals,
-    debug: DebugView,
-    refusal: Refusal,
-    /// Scripts can edit `bone_overrides` in place, which calls no setter.
-    overrides_hash: u32,
-    bad_overrides: WarnOnce,
-}
-
-/// What a tick needs to show a hand. It is shared, since borrowing the node costs a system call.
-#[derive(Default)]
-pub struct Presenter {
-    /// The bones that each tick moves, in tree order.
-    moving: RefCell<Rc<[BoneRow]>>,
-    /// Whether the hand's [`Display`] has anything to update.
-    draws: Cell<bool>,
-    /// The last solved pose, for bones that begin to move between ticks.
-    solved: Cell<Option<HandPose>>,
-    /// Taken while it is used, since that can run user code.
-    lockstep: Cell<Lockstep>,
-    /// For how many ticks the hand has been shown. It stops counting.
-    age: Cell<u8>,
-}
 
 impl Presenter {
     /// Call it once a tick, with no borrow held. It can run user code, which may free the hand.
@@ -169,9 +129,13 @@ impl PhysicsHandSkeleton {
         if self.debug_view && self.base().is_inside_tree() {
             let owner = self.to_gd().instance_id();
             self.display.debug.draw(owner, view);
-            let mut refusal = std::mem::take(&mut self.display.refusal);
-            refusal.draw(self, view);
-            self.display.refusal = refusal;
+            let taker = Taker {
+                node: self.to_gd().upcast(),
+                settings: self.config().settings,
+                physics_root: self.physics_root.get(),
+                exceptions: &self.exceptions,
+            };
+            self.display.refusal.draw(&taker, view);
         }
     }
 }

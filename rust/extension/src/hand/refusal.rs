@@ -7,9 +7,9 @@ use godot::classes::{
 };
 use godot::prelude::*;
 use tangible_hand::gesture::{grasp_point, pinch_point};
-use tangible_solver::GrabMode;
+use tangible_solver::{GrabMode, HandSettings};
 
-use super::{HandView, PhysicsHandSkeleton};
+use super::HandView;
 use crate::convert::ToEngine;
 use crate::grab::catalog;
 use crate::grab::hand_state::{self, Role};
@@ -26,6 +26,14 @@ const MOST_BODIES: usize = 12;
 const LABEL_HEIGHT: f32 = 0.12;
 const PIXEL_SIZE: f32 = 0.0004;
 
+/// The hand that does not take.
+pub struct Taker<'a> {
+    pub node: Gd<Node3D>,
+    pub settings: HandSettings,
+    pub physics_root: Option<Gd<Node3D>>,
+    pub exceptions: &'a [InstanceId],
+}
+
 #[derive(Default)]
 pub struct Refusal {
     label: Option<Helper<Label3D>>,
@@ -35,8 +43,8 @@ pub struct Refusal {
 
 impl Refusal {
     /// The label is empty while the hand has a target, or nothing is near.
-    pub fn draw(&mut self, hand: &PhysicsHandSkeleton, view: &HandView) {
-        let owner = hand.to_gd().instance_id();
+    pub fn draw(&mut self, hand: &Taker, view: &HandView) {
+        let owner = hand.node.instance_id();
         let nearest = (!registry::has_target(owner)).then(|| self.nearest(hand, view));
         let text = nearest.flatten().map_or_else(String::new, |(body, range)| {
             format!("{}: {}", body.get_name(), reason(hand, &body, range))
@@ -54,12 +62,8 @@ impl Refusal {
     }
 
     /// With the range that it is in. A table counts only if nothing on it is near.
-    fn nearest(
-        &mut self,
-        hand: &PhysicsHandSkeleton,
-        view: &HandView,
-    ) -> Option<(Gd<Node3D>, f32)> {
-        let (solved, node) = (view.solved?, hand.to_gd());
+    fn nearest(&mut self, hand: &Taker, view: &HandView) -> Option<(Gd<Node3D>, f32)> {
+        let (solved, node) = (view.solved?, &hand.node);
         let mut space = node.get_world_3d()?.get_direct_space_state()?;
         if self.spheres.1 != view.world_scale {
             let sphere = |range: &f32| {
@@ -90,7 +94,7 @@ impl Refusal {
                 let Some(hit) = hits.get(0) else { break };
                 seen.push(hit.get("rid")?.try_to::<Rid>().ok()?);
                 let body = hit.get_or_nil("collider").try_to::<Gd<Node3D>>().ok();
-                let Some(body) = body.filter(|body| hand.physics_root.get().as_ref() != Some(body))
+                let Some(body) = body.filter(|body| hand.physics_root.as_ref() != Some(body))
                 else {
                     continue;
                 };
@@ -105,11 +109,8 @@ impl Refusal {
 }
 
 /// The first of the rules of taking that the body fails. It is within `range` meters.
-fn reason(hand: &PhysicsHandSkeleton, body: &Gd<Node3D>, range: f32) -> String {
-    let (settings, rules) = (
-        hand.config().settings,
-        catalog::rules_of(body.instance_id()),
-    );
+fn reason(hand: &Taker, body: &Gd<Node3D>, range: f32) -> String {
+    let (settings, rules) = (hand.settings, catalog::rules_of(body.instance_id()));
     let node = body.clone().upcast::<Node>();
     let object = body.clone().try_cast::<CollisionObject3D>().ok();
     let layer = object.map_or(u32::MAX, |object| object.get_collision_layer());
@@ -141,7 +142,7 @@ fn reason(hand: &PhysicsHandSkeleton, body: &Gd<Node3D>, range: f32) -> String {
     } else if is_plain && rigid.as_ref().is_some_and(|it| it.is_freeze_enabled()) {
         "frozen, and has no HandGrabbable"
     } else if is_plain && rigid.is_none() {
-        match hand.physics_root.get() {
+        match hand.physics_root {
             Some(_) => "fixed, so the fingers must close on it",
             None => "fixed, and the hand has no physics_root",
         }

@@ -8,7 +8,7 @@ use tangible_hand::Joint;
 use tangible_solver::HandSettings;
 
 use super::bone_table::BoneTable;
-use super::present::{Display, Presenter};
+use super::display::{Display, Presenter};
 use crate::inspector::refresh_editor;
 use crate::node_ref::NodeRef;
 use crate::validate::{self, Checked, between, choice};

@@ -2,26 +2,16 @@
 
 use godot::prelude::*;
 use tangible_hand::Joint;
-use tangible_solver::{BoneSettings, Link, Move};
 
 use super::PhysicsHandSkeleton;
-use super::bone::{self, PhysicsHandBone};
+use super::bone;
+use super::bone::warnings::{NO_WRIST, doubled};
 use super::model::BAD_OVERRIDES;
+use crate::inspector::is_scene_root;
 use crate::project_settings;
 use crate::simulation::Mounting;
 use crate::skin;
 use crate::tracking::find_origin;
-
-pub const NO_WRIST: &str = "No bone is on the wrist, so a default one is used. Press Auto Add \
-    Bones, or add a bone whose Hand Joint is Wrist.";
-
-pub fn doubled(joint: Joint) -> String {
-    format!(
-        "Two bones are on the joint {}, and only the first in the tree is used. Change the Hand \
-         Joint of the other, or delete it.",
-        bone::joint_label(joint)
-    )
-}
 
 pub fn of_hand(hand: &PhysicsHandSkeleton) -> PackedStringArray {
     let node = hand.to_gd().upcast::<Node>();
@@ -87,61 +77,4 @@ pub fn of_hand(hand: &PhysicsHandSkeleton) -> PackedStringArray {
     let shared = joints.chunk_by(|a, b| a == b).filter(|run| run.len() > 1);
     warnings.extend(shared.map(|run| doubled(run[0])));
     warnings.iter().map(GString::from).collect()
-}
-
-pub fn of_bone(node: &Gd<Node>, bone: &dyn PhysicsHandBone) -> PackedStringArray {
-    let mut warnings = ignored_moves(&bone.settings());
-    match bone::hand_of(node) {
-        Some(hand) => {
-            let first = bone::below(&hand.upcast())
-                .into_iter()
-                .find(|other| other.dyn_bind().joint() == bone.joint());
-            if first.is_some_and(|first| first.instance_id() != node.instance_id()) {
-                warnings.push(doubled(bone.joint()));
-            }
-        }
-        None if is_scene_root(node) => {}
-        None => warnings.push(
-            "A bone does nothing on its own. Move it below a PhysicsHandSkeleton.".to_owned(),
-        ),
-    }
-    warnings.iter().map(GString::from).collect()
-}
-
-fn ignored_moves(settings: &BoneSettings) -> Vec<String> {
-    let usual = BoneSettings::new(settings.link).linear_move;
-    let mut warnings = Vec::new();
-    for (label, chosen) in [
-        ("Linear Move", settings.linear_move),
-        ("Angular Move", settings.angular_move),
-    ] {
-        if chosen == Move::Joint && usual != Move::Joint {
-            warnings.push(format!(
-                "This bone has no drives, so {label} \"Joint\" acts as \"None\". Choose \"Set \
-                 Velocity\", or change the node's type to ConfigurableJointHandBone."
-            ));
-        } else if chosen == Move::SetVelocity && chosen != usual && settings.kinematic {
-            warnings.push(format!(
-                "A kinematic bone ignores {label} \"Set Velocity\" and is put at its target. \
-                 Choose \"Set Position\", or turn Kinematic off."
-            ));
-        }
-    }
-    if let Link::Hinge(hinge) = settings.link
-        && (hinge.motor, hinge.spring) == (None, None)
-        && settings.angular_move == Move::Joint
-        && !settings.kinematic
-    {
-        warnings.push(
-            "Angular Move is \"Joint\", but nothing turns the hinge. Turn on Use Motor or Use \
-             Spring, or choose \"None\" to let it swing."
-                .to_owned(),
-        );
-    }
-    warnings
-}
-
-/// The root of a scene gets its parents where the scene is used.
-fn is_scene_root(node: &Gd<Node>) -> bool {
-    node.is_inside_tree() && node.get_tree().get_edited_scene_root().as_ref() == Some(node)
 }

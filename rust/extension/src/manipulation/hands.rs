@@ -12,8 +12,8 @@ use tangible_solver::HandSettings;
 use super::manipulator::GenericManipulator;
 use super::sensor::{GrabPoints, Sensor};
 use super::system::running;
-use crate::grab::hand_state::{self, HandKey, HandState, Ray, Role};
-use crate::grab::registry::{self, Grabber, Reach};
+use crate::grab::hand_state::{self, HandState, Ray, Role};
+use crate::grab::registry::{self, Grabber, HandKey, Reach};
 use crate::tree::alive;
 
 /// Ticks until the hands look again for what may have come to them. All look in the same tick,

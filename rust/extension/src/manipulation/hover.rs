@@ -8,6 +8,7 @@ use godot::prelude::*;
 use super::events::{self, Event};
 use super::manipulator::GenericManipulator;
 use crate::grab::highlight::new_highlight_material;
+use crate::grab::registry;
 use crate::tree::alive;
 
 thread_local! {
@@ -54,7 +55,11 @@ impl GenericManipulator {
             && let Some(target) = self.claimed.and_then(alive)
         {
             let material = self.highlight_material.clone();
-            (self.glow).show(&target, &material.unwrap_or_else(default_material));
+            (self.glow).show(
+                &target,
+                &material.unwrap_or_else(default_material),
+                registry::owners,
+            );
         }
     }
 }

@@ -3,6 +3,7 @@
 mod contacts;
 mod gizmo;
 mod holds;
+mod lifecycle;
 mod member;
 mod model;
 mod node;

@@ -41,7 +41,7 @@ macro_rules! class_with_properties {
                 #[init(val = $default)]
                 $field: $type,
             )*
-            notifier: super::Notifier,
+            notifier: super::notifier::Notifier,
             base: Base<Node3D>,
         }
 
@@ -78,7 +78,7 @@ macro_rules! bone_class {
                 /// bone's parent is the bone on the nearest joint towards the wrist, wherever
                 /// the two nodes are in the tree.
                 #[export]
-                #[var(set, hint = ENUM, hint_string = &super::joint_hint())]
+                #[var(set, hint = ENUM, hint_string = &super::common::joint_hint())]
                 hand_joint: i64 = 1, set_hand_joint(validate::choice(tangible_hand::JOINT_COUNT));
                 /// While off, the bone touches nothing and rides on its parent in the ghost's
                 /// pose. Switching it changes neither its rest pose nor its limits.
@@ -169,8 +169,9 @@ macro_rules! bone_class {
                 crate::inspector::refresh_editor(&mut self.base_mut(), is_switch);
                 if property == "hand_joint" {
                     let node = self.to_gd().upcast();
+                    let joint = super::common::PhysicsHandBone::joint(self);
                     let _reentrant = self.base_mut();
-                    crate::hand::editing::move_to_its_joint(&node);
+                    super::notifier::move_to_its_joint(node, joint);
                 }
             }
         }
@@ -202,12 +203,12 @@ macro_rules! bone_class {
             }
 
             fn get_configuration_warnings(&self) -> PackedStringArray {
-                crate::hand::warnings::of_bone(&self.to_gd().upcast(), self)
+                super::warnings::of_bone(&self.to_gd().upcast(), self)
             }
         }
 
         #[godot_dyn]
-        impl super::PhysicsHandBone for $class {
+        impl super::common::PhysicsHandBone for $class {
             fn joint(&self) -> tangible_hand::Joint {
                 tangible_hand::Joint::ALL[self.hand_joint as usize]
             }

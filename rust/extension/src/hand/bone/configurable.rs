@@ -3,7 +3,7 @@
 use tangible_solver::{ConfigurableLink, Drive, Drives, Link};
 
 use super::class::{bone_class, prelude::*};
-use super::{LIMIT_HINT, QUARTER_TURNS, automatic_if_negative, limit};
+use super::common::{LIMIT_HINT, QUARTER_TURNS, automatic_if_negative, limit};
 use crate::convert::ToGlam;
 
 const AUTOMATIC: Vector3 = Vector3::splat(validate::AUTOMATIC);

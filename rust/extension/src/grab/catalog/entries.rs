@@ -1,34 +1,19 @@
-//! The bodies that have a `HandGrabbable` or grips, with their settings as plain data.
-//!
-//! Nothing is done for each of them in a tick, so that any number can lie about. The simulation asks
-//! about those near a hand.
+//! The catalog's entries, and its lists of those that need a look.
 
 use std::collections::BTreeMap;
 
 use glam::Vec3;
 use godot::classes::{CollisionObject3D, RigidBody3D};
 use godot::prelude::*;
-use tangible_interaction::grab::pull;
-use tangible_interaction::pointing::Aim;
-use tangible_solver::{GrabRules, Grip};
+use tangible_solver::Grip;
 
-use super::registry::with_catalog;
 use crate::convert::{self, ToEngine, ToGlam};
 
 /// The hands' own default layer, which the search for bodies leaves out.
 const HAND_LAYER: u32 = 1 << 17;
-/// A body that no search finds is mirrored once its origin is within this many meters of a wrist.
-const UNSEEN_RANGE: f32 = 1.5;
-/// So many of those are looked at for a hand in one tick.
-const UNSEEN_LOOKS: usize = 8;
+
 /// The search reaches a grip of this radius, in meters.
 const SEARCHED_RADIUS: f32 = 0.15;
-/// So many pullable bodies are located anew each time that a hand looks for one.
-const PULLABLE_LOOKS: usize = 12;
-/// A part of a pullable body may be this many meters from its origin.
-const PULLABLE_SIZE: f32 = 1.2;
-/// So many of those along a ray are offered.
-const PULLABLE_CHOICE: usize = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Options {
@@ -44,7 +29,7 @@ pub struct GripEntry {
     node: InstanceId,
     /// From the grip up to the body's child. Any of them may move, or have been freed.
     chain: Vec<Gd<Node3D>>,
-    settings: Grip,
+    pub(super) settings: Grip,
 }
 
 impl GripEntry {
@@ -58,7 +43,7 @@ impl GripEntry {
     }
 
     /// In the frame that the solver has for the body. Local transforms stay exact far from the origin.
-    fn read(&self, body: Transform3D) -> Option<Grip> {
+    pub(super) fn read(&self, body: Transform3D) -> Option<Grip> {
         let (body_pose, stretch) = convert::pose_and_stretch(body)?;
         let top = self.chain.last().filter(|top| top.is_instance_valid())?;
         // Below a plain `Node`, or as a top-level one, it does not move with the body.
@@ -77,41 +62,30 @@ impl GripEntry {
     }
 }
 
-struct Entry {
+pub(super) struct Entry {
     /// It may have been freed.
-    body: Gd<Node3D>,
-    object: Option<Gd<CollisionObject3D>>,
+    pub body: Gd<Node3D>,
+    pub object: Option<Gd<CollisionObject3D>>,
     rigid: Option<Gd<RigidBody3D>>,
     /// Only the first counts.
-    grabbables: Vec<(InstanceId, Options)>,
-    grips: Vec<GripEntry>,
+    pub grabbables: Vec<(InstanceId, Options)>,
+    pub grips: Vec<GripEntry>,
 }
 
 #[derive(Default)]
 pub struct Catalog {
     /// By body. The order keeps runs repeatable.
-    entries: BTreeMap<InstanceId, Entry>,
+    pub(super) entries: BTreeMap<InstanceId, Entry>,
     /// Godot does not tell when a body's layer changes, so they are reviewed in turn, new ones first.
     unreviewed: Vec<InstanceId>,
     reviewed_last: Option<InstanceId>,
     /// Those that are on no layer on which hands search, or that can be taken from beyond that
     /// search. They are in the order in which they are looked at.
-    unseen: Vec<InstanceId>,
+    pub(super) unseen: Vec<InstanceId>,
     /// With the world positions at which they were last seen, and the one that is looked at next.
-    pullables: Vec<InstanceId>,
-    places: Vec<Vec3>,
-    next_pullable: usize,
-}
-
-/// The nearest body above a node.
-pub fn body_above(node: &Gd<Node>) -> Option<Gd<Node3D>> {
-    let is_body = |node: &Gd<Node>| {
-        let is_csg = |node: &Gd<Node>| node.is_class("CSGShape3D");
-        node.is_class("PhysicsBody3D")
-            || (is_csg(node) && !node.get_parent().as_ref().is_some_and(is_csg))
-    };
-    let mut ancestors = std::iter::successors(node.get_parent(), |node| node.get_parent());
-    ancestors.find(is_body)?.try_cast().ok()
+    pub(super) pullables: Vec<InstanceId>,
+    pub(super) places: Vec<Vec3>,
+    pub(super) next_pullable: usize,
 }
 
 impl Entry {
@@ -127,7 +101,7 @@ impl Entry {
     }
 
     /// The body, if hands may pull it.
-    fn pullable(&self) -> Option<&Gd<RigidBody3D>> {
+    pub(super) fn pullable(&self) -> Option<&Gd<RigidBody3D>> {
         let (_, options) = self.grabbables.first()?;
         let rigid = self
             .rigid
@@ -136,7 +110,7 @@ impl Entry {
         rigid.filter(|rigid| rigid.is_instance_valid() && rigid.is_inside_tree())
     }
 
-    fn frozen(&self) -> Option<&Gd<RigidBody3D>> {
+    pub(super) fn frozen(&self) -> Option<&Gd<RigidBody3D>> {
         let rigid = self.rigid.as_ref().filter(|_| !self.grabbables.is_empty());
         rigid.filter(|rigid| rigid.is_instance_valid() && rigid.is_freeze_enabled())
     }
@@ -210,7 +184,7 @@ impl Catalog {
         self.entries.get(&body)?.grabbables.first().copied()
     }
 
-    fn review_next(&mut self) {
+    pub(super) fn review_next(&mut self) {
         let later = self.reviewed_last.and_then(|last| {
             let after = (std::ops::Bound::Excluded(last), std::ops::Bound::Unbounded);
             self.entries.range(after).next()
@@ -227,98 +201,4 @@ impl Catalog {
             }
         }
     }
-}
-
-pub fn rules_of(body: InstanceId) -> GrabRules {
-    with_catalog(|catalog| {
-        let mut rules = GrabRules::default();
-        let Some(entry) = catalog.entries.get(&body) else {
-            return rules;
-        };
-        if let Some((_, options)) = entry.grabbables.first() {
-            rules = GrabRules {
-                enabled: options.enabled,
-                is_marked: true,
-                thaws: entry.frozen().is_some(),
-                anywhere: options.grab_anywhere,
-                max_hands: options.max_hands,
-                strength_scale: options.strength_scale,
-                ..rules
-            };
-        }
-        if !entry.grips.is_empty() && entry.body.is_instance_valid() && entry.body.is_inside_tree()
-        {
-            let place = entry.body.get_global_transform();
-            let serving = entry
-                .grips
-                .iter()
-                .filter(|grip| grip.settings.sides.contains(&true));
-            rules
-                .grips
-                .extend(serving.filter_map(|grip| grip.read(place)));
-        }
-        rules
-    })
-}
-
-/// Lets a frozen body that has a grabbable move. It runs no user code.
-pub fn thaw(body: InstanceId) {
-    if let Some(mut frozen) = with_catalog(|catalog| catalog.entries.get(&body)?.frozen().cloned())
-    {
-        frozen.set_freeze_enabled(false);
-    }
-}
-
-/// Adds the grabbable bodies near a wrist, in world space, that no search would find.
-pub fn find_unseen(wrist: Vec3, world_scale: f32, found: &mut Vec<(Rid, InstanceId)>) {
-    with_catalog(|catalog| {
-        if catalog.is_empty() {
-            return;
-        }
-        catalog.review_next();
-        let looks = catalog.unseen.len().min(UNSEEN_LOOKS);
-        for id in &catalog.unseen[..looks] {
-            let entry = &catalog.entries[id];
-            if let Some(object) = entry.object.as_ref().filter(|it| it.is_instance_valid())
-                && entry.body.is_inside_tree()
-                && object.get_global_position().glam().distance(wrist) < UNSEEN_RANGE * world_scale
-            {
-                found.push((object.get_rid(), *id));
-            }
-        }
-        // By half, so that each of two hands comes to see them all.
-        catalog.unseen.rotate_left(looks.div_ceil(2));
-    });
-}
-
-pub fn has_pullables() -> bool {
-    with_catalog(|catalog| !catalog.pullables.is_empty())
-}
-
-pub fn is_pullable(body: InstanceId) -> bool {
-    with_catalog(|catalog| {
-        catalog
-            .entries
-            .get(&body)
-            .and_then(Entry::pullable)
-            .is_some()
-    })
-}
-
-/// The few pullable bodies that were last seen nearest to a ray, within `range` along it.
-pub fn pullables_along(aim: &Aim, range: f32, world_scale: f32) -> Vec<Gd<RigidBody3D>> {
-    with_catalog(|catalog| {
-        let count = catalog.pullables.len();
-        for _ in 0..count.min(PULLABLE_LOOKS) {
-            catalog.next_pullable = (catalog.next_pullable + 1) % count;
-            let id = &catalog.pullables[catalog.next_pullable];
-            if let Some(body) = catalog.entries.get(id).and_then(Entry::pullable) {
-                catalog.places[catalog.next_pullable] = body.get_global_position().glam();
-            }
-        }
-        let size = PULLABLE_SIZE * world_scale;
-        let near = pull::nearest(aim, &catalog.places, range + size, size, PULLABLE_CHOICE);
-        let body = |at: usize| catalog.entries.get(&catalog.pullables[at])?.pullable();
-        near.into_iter().filter_map(body).cloned().collect()
-    })
 }

@@ -3,42 +3,17 @@
 //! Hands record what is so, and [`flush`] signals how that differs from what has been told. So every
 //! start has its end, whatever a handler frees, drops or takes.
 
+mod ledger;
+
 use godot::prelude::*;
 use tangible_interaction::grab::Trigger;
 use tangible_solver::Strike;
 
-use super::highlight::Highlights;
-use super::registry::{with_catalog, with_relations};
+pub(super) use ledger::Relations;
+use ledger::{Kind, Relation};
+
+use super::registry::{owners, with_catalog, with_relations};
 use crate::convert::ToEngine;
-
-/// In the order in which they start. They end in reverse.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Kind {
-    Hover,
-    Touch,
-    Hold,
-    Use,
-}
-
-impl Kind {
-    /// Those of its end and of its start.
-    fn signals(self) -> [&'static str; 2] {
-        match self {
-            Self::Hover => ["hover_ended", "hover_started"],
-            Self::Touch => ["touch_ended", "touch_started"],
-            Self::Hold => ["released", "grabbed"],
-            Self::Use => ["use_ended", "use_started"],
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Relation {
-    hand: InstanceId,
-    grabbable: InstanceId,
-    body: InstanceId,
-    kind: Kind,
-}
 
 /// One hand, in one tick.
 #[derive(Clone, Copy, Default)]
@@ -47,35 +22,6 @@ pub struct State {
     pub target: Option<InstanceId>,
     pub holds: bool,
     pub trigger: Trigger,
-}
-
-#[derive(Default)]
-pub(super) struct Relations {
-    actual: Vec<Relation>,
-    /// Oldest first.
-    told: Vec<Relation>,
-    /// For each hand that holds a grabbable, how far it works that.
-    uses: Vec<(InstanceId, f32)>,
-    /// How many signals are being emitted, one within another.
-    depth: usize,
-    highlights: Highlights,
-}
-
-impl Relations {
-    /// Takes the next difference for told. Returns it, and whether it is a start.
-    fn tell_next(&mut self) -> Option<(Relation, bool)> {
-        let told = self.told.iter().enumerate();
-        let ended = told.filter(|(_, relation)| !self.actual.contains(relation));
-        if let Some((at, _)) = ended.max_by_key(|(_, relation)| relation.kind) {
-            return Some((self.told.remove(at), false));
-        }
-        self.actual
-            .retain(|relation| relation.hand.lookup_validity());
-        let new = (self.actual.iter()).filter(|relation| !self.told.contains(relation));
-        let started = *new.min_by_key(|relation| relation.kind)?;
-        self.told.push(started);
-        Some((started, true))
-    }
 }
 
 /// Replaces what is known of a hand. It runs no user code.
@@ -152,7 +98,7 @@ pub fn refresh_highlights() {
         let bodies: Vec<_> = hovered.map(|it| it.body).filter(shows).collect();
         (std::mem::take(&mut relations.highlights), bodies)
     });
-    highlights.show_only(&bodies);
+    highlights.show_only(&bodies, owners);
     with_relations(|relations, _| relations.highlights = highlights);
 }
 
