@@ -34,3 +34,7 @@ pub fn recheck_after_edits(node: &Gd<Node>) {
 pub fn is_scene_root(node: &Gd<Node>) -> bool {
     node.is_inside_tree() && node.get_tree().get_edited_scene_root().as_ref() == Some(node)
 }
+
+pub fn is_in_editor() -> bool {
+    Engine::singleton().is_editor_hint()
+}

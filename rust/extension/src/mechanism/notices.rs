@@ -2,23 +2,7 @@
 
 use godot::prelude::*;
 
-use super::{Mechanisms, with};
-
-#[derive(Clone, Copy)]
-pub enum Argument {
-    None,
-    /// Null if it has been freed by then.
-    Body(InstanceId),
-    Value(f32),
-    Step(u32),
-    Switch(bool),
-}
-
-pub struct Notice {
-    node: InstanceId,
-    signal: &'static str,
-    argument: Argument,
-}
+use super::state::{Argument, Mechanisms, Notice, with};
 
 impl Mechanisms {
     pub(super) fn notify(&mut self, node: InstanceId, signal: &'static str, argument: Argument) {

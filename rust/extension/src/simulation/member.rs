@@ -1,13 +1,16 @@
 //! What a hand or a ragdoll must do to take part in a tick.
 
 use std::any::Any;
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use godot::prelude::*;
 use tangible_solver::{ActorId, BodyId, Other, World};
 
-use super::mirror::Mirror;
-use super::stage::ActorMap;
+use super::mirror::{Mirror, Needs};
+
+/// The node of each actor.
+pub type ActorMap = BTreeMap<ActorId, InstanceId>;
 
 /// Work that runs user code: it moves nodes, writes trackers and emits signals. It is called once
 /// no borrow is held, and its node may have been freed by then.
@@ -15,23 +18,6 @@ pub type Report = Box<dyn FnOnce()>;
 
 /// Makes the member for a node.
 pub type Factory = fn(InstanceId, &mut World) -> Box<dyn Member>;
-
-/// What a member asks of Godot's world in one tick.
-#[derive(Default)]
-pub struct Needs {
-    /// The player's body, and its mass in kilograms if it is a `CharacterBody3D`.
-    pub root: Option<(Gd<Node3D>, f32)>,
-    /// The `XROrigin3D` of the player that it belongs to.
-    pub origin: Option<InstanceId>,
-    /// Where Godot's queries find the member. Zero saves the cost of that.
-    pub collision_layer: u32,
-    /// Nodes that it passes through, together with the bodies below them.
-    pub exceptions: Vec<InstanceId>,
-    /// Bodies that it must know of, though the search around it may not find them.
-    pub bodies: Vec<(Rid, InstanceId)>,
-    /// One that is flying to it, and must not strike its player.
-    pub incoming: Option<(Rid, InstanceId)>,
-}
 
 /// Each tick calls `aim`, `prepare` and `finish`, in this order. None may run user code.
 pub trait Member: Any {

@@ -13,9 +13,9 @@ use std::time::Instant;
 use godot::prelude::*;
 use tangible_solver::World;
 
-pub use member::{Factory, Member, Needs, Report, Surroundings};
+pub use member::{Factory, Member, Report, Surroundings};
 pub use mirror::{
-    Mounting, NO_GRAB_GROUP, convert_shape, convert_stretched_shape, watch_from_the_start,
+    Mounting, NO_GRAB_GROUP, Needs, convert_shape, convert_stretched_shape, watch_from_the_start,
 };
 use stage::Stage;
 

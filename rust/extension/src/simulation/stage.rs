@@ -1,19 +1,14 @@
 //! The members of one Godot world, and the order of their tick.
 
-use std::collections::BTreeMap;
-
 use godot::classes::Engine;
 use godot::prelude::*;
-use tangible_solver::{ActorId, World};
+use tangible_solver::World;
 
-use super::member::{Factory, Member, Needs, Report, Surroundings};
-use super::mirror::{Mirror, Visitor};
+use super::member::{ActorMap, Factory, Member, Report, Surroundings};
+use super::mirror::{Mirror, Needs, Visitor};
 use super::monitors::Counts;
 use super::query_proxies::QueryProxies;
 use crate::convert::ToGlam;
-
-/// The node of each actor.
-pub type ActorMap = BTreeMap<ActorId, InstanceId>;
 
 pub struct Stage {
     world: World,

@@ -84,7 +84,7 @@ impl State {
                 !child.is_set_as_top_level() && !posed.contains(&child.instance_id())
             }));
             // A magazine is in its gun's socket, but need not be below it.
-            let stowed = crate::mechanism::body_in(node.instance_id());
+            let stowed = crate::mechanism::mounted::body_in(node.instance_id());
             if let Some(body) = stowed.filter(|body| !visited.contains(body)) {
                 visited.push(body.clone());
                 pending.push(body);

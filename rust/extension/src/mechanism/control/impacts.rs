@@ -10,9 +10,10 @@ use godot::prelude::*;
 use tangible_interaction::mechanism::Impact;
 use tangible_solver::Twist;
 
+use super::state::Impacts;
 use crate::convert::{ToEngine, ToGlam};
 use crate::mechanism::mount::{Mount, pose_of};
-use crate::mechanism::{Mechanisms, with};
+use crate::mechanism::state::{Mechanisms, with};
 use crate::tree::is_in_tree;
 
 const MOST_CONTACTS: i32 = 16;
@@ -21,17 +22,6 @@ const LEAST_CHANGE: f32 = 1e-4;
 const DAMPED_SHARE: f32 = 0.02;
 /// A contact that moves the control by less than this for each meter only bears on it.
 const LEAST_LEVER: f32 = 1e-3;
-
-/// What Godot's last step did to a control.
-#[derive(Default)]
-pub struct Impacts {
-    /// What it was given for that step, in world space.
-    velocity: Twist,
-    /// N s or N m s, from scripts and areas.
-    pub impulse: f32,
-    /// One for each body.
-    pub bodies: Vec<Impact>,
-}
 
 /// Takes Godot's reports in the node's place, which would be moved to where the step left it.
 pub fn listen(body: &Gd<RigidBody3D>) {

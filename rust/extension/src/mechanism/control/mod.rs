@@ -3,19 +3,22 @@
 mod class;
 mod impacts;
 mod nodes;
+mod state;
 
 use glam::Vec3;
 use godot::classes::RigidBody3D;
 use godot::prelude::*;
 use tangible_interaction::haptics::Pulse;
-use tangible_interaction::mechanism::{Motion, Switch, Travel};
+use tangible_interaction::mechanism::{Motion, Switch};
 
-use impacts::Impacts;
 pub use nodes::{HandButton3D, HandHinge3D, HandSlider3D};
+use state::Impacts;
+pub use state::{Control, Kind, Settings, State};
 
 use super::mount::{self, Axis, Holder, Mount};
-use super::notices::{self, Argument};
-use super::{Mechanisms, with};
+use super::mounted;
+use super::notices;
+use super::state::{Argument, Mechanisms, with};
 use crate::tree::is_running;
 
 pub const BUTTON_AXIS: Axis = Axis {
@@ -34,43 +37,6 @@ pub const HINGE_AXIS: Axis = Axis {
 /// A smaller change of value is the solver's rounding, unless the control has come to rest by it.
 const LEAST_CHANGE: f32 = 1e-4;
 const CLICK: Pulse = Pulse::new(0.45, 0.012);
-
-/// A control's properties.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Settings {
-    pub axis: Axis,
-    pub travel: Travel,
-    pub disabled: bool,
-    pub kind: Kind,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    Button { toggles: bool },
-    Range,
-}
-
-pub(super) struct Control {
-    settings: Settings,
-    impacts: Impacts,
-    switch: Switch,
-    /// Whether a button that toggles is on.
-    is_on: bool,
-    /// What its signals last said.
-    value: f32,
-    step: u32,
-}
-
-/// What a control's node keeps while it is outside the tree.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct State {
-    pub position: f32,
-    /// The position that the node's transform shows.
-    pub shown: f32,
-    pub is_on: bool,
-    pub is_down: bool,
-    pub step: u32,
-}
 
 fn enter(body: Gd<RigidBody3D>, settings: Settings, state: State) {
     let (id, transform) = (body.instance_id(), body.get_transform());
@@ -152,7 +118,7 @@ fn configure(id: InstanceId, settings: Settings, position: Option<f32>) -> Optio
     if has_news {
         notices::emit_later(id);
     }
-    mount::show(id);
+    mounted::show(id);
     Some(())
 }
 

@@ -9,9 +9,10 @@ use tangible_interaction::mechanism::Travel;
 
 use super::class::{control_class, range_class};
 use super::{BUTTON_AXIS, HINGE_AXIS, Kind, SLIDER_AXIS, Settings, State};
-use crate::inspector::recheck_after_edits;
+use crate::inspector::{is_in_editor, recheck_after_edits};
 use crate::mechanism::mount::Axis;
-use crate::mechanism::{is_in_editor, notices, warnings, with};
+use crate::mechanism::state::with;
+use crate::mechanism::{notices, warnings};
 use crate::validate::{self, between};
 
 /// Radians. Beyond a hundred turns, `f32` no longer resolves a slow hand.

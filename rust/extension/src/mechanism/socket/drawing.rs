@@ -4,7 +4,7 @@
 use godot::prelude::*;
 
 use super::Settings;
-use crate::mechanism::{Mechanisms, with};
+use crate::mechanism::state::{Mechanisms, with};
 
 impl Mechanisms {
     fn settings_around(&self, body: InstanceId) -> Option<&Settings> {

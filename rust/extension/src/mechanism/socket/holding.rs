@@ -8,11 +8,12 @@ use tangible_hand::Pose;
 use tangible_interaction::haptics::Pulse;
 use tangible_interaction::mechanism::{Guide, Motion, Travel};
 
+use super::state::{Content, Removal};
 use crate::convert::ToEngine;
 use crate::mechanism::hands::Hand;
 use crate::mechanism::mount::{Axis, Holder, Mount, pose_of};
-use crate::mechanism::notices::{self, Argument};
-use crate::mechanism::{Mechanisms, with};
+use crate::mechanism::notices;
+use crate::mechanism::state::{Argument, Mechanisms, with};
 use crate::tree::{is_in_tree, is_running, moving_parents};
 
 const RAIL: Axis = Axis {
@@ -27,28 +28,6 @@ const OVERRUN: f32 = 0.3;
 const JUMP: f32 = 0.15;
 const LATCH: Pulse = Pulse::new(0.6, 0.04);
 const UNLATCH: Pulse = Pulse::new(0.4, 0.025);
-
-pub(super) struct Content {
-    pub body: InstanceId,
-    /// Whether `inserted` was emitted. Until then the body is only on the rail.
-    is_latched: bool,
-    /// Where the snap began, and the share of it that is done.
-    misfit: Pose,
-    snapped: f32,
-    /// m/s at which it slides home while no hand holds it.
-    homing_speed: Option<f32>,
-    /// The socket's place in world space, at the end of each of the last two ticks in which it moved.
-    trail: [(u64, Vec3); 2],
-    /// On the body's `tree_exiting`.
-    watch: Callable,
-}
-
-/// A body that has left its socket, and is still to be set going.
-pub(super) struct Removal {
-    body: Gd<RigidBody3D>,
-    velocity: Vec3,
-    is_held: bool,
-}
 
 impl Content {
     /// Returns the meters from its last place.

@@ -4,99 +4,21 @@ pub mod drawing;
 mod holding;
 mod node;
 pub mod preview;
+mod state;
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use glam::Vec3;
-use godot::classes::{Area3D, RigidBody3D, ShaderMaterial};
+use godot::classes::RigidBody3D;
 use godot::prelude::*;
 use tangible_interaction::mechanism::Guide;
 
 pub use holding::free_removed_bodies;
-use holding::{Content, Removal};
 pub use node::HandSocket3D;
+use state::Socket;
+pub use state::{Settings, Sockets};
 
-use super::Mechanisms;
 use super::mount::pose_of;
-use super::notices::Argument;
 use super::presence::HANDOVER_TICKS;
+use super::state::{Argument, Mechanisms};
 use crate::tree::{is_in_tree, is_running};
-
-/// A socket's properties.
-#[derive(Clone, Debug)]
-pub struct Settings {
-    pub enabled: bool,
-    /// The node's own array, so that a script may append to it.
-    pub groups: Array<StringName>,
-    /// Seconds.
-    pub snap_time: f32,
-    /// Meters.
-    pub guide_length: f32,
-    pub locked: bool,
-    pub show_preview: bool,
-}
-
-impl Settings {
-    pub fn admits(&self, body: &Gd<RigidBody3D>) -> bool {
-        self.groups.is_empty()
-            || self
-                .groups
-                .iter_shared()
-                .any(|group| body.is_in_group(&group))
-    }
-}
-
-struct Socket {
-    node: Gd<Area3D>,
-    settings: Settings,
-    content: Option<Content>,
-    /// The body that `hover_started` was emitted for.
-    hovered: Option<InstanceId>,
-    /// A held body that has just left the rail. It must go away before it is caught again.
-    barred: Option<InstanceId>,
-    /// What it takes as soon as it can, without a snap.
-    initial: Option<InstanceId>,
-}
-
-#[derive(Default)]
-pub(super) struct Sockets {
-    all: BTreeMap<InstanceId, Socket>,
-    /// Each body, and a socket whose area it is in.
-    overlaps: BTreeSet<(InstanceId, InstanceId)>,
-    /// Each socket that has a rail: where it is in the world, and the rail's length.
-    rails: BTreeMap<InstanceId, (Vec3, f32)>,
-    /// Those with a `hovered` body.
-    hovering: Vec<InstanceId>,
-    removals: Vec<Removal>,
-    previews: Vec<preview::Preview>,
-    material: Option<Gd<ShaderMaterial>>,
-}
-
-impl Sockets {
-    pub fn is_empty(&self) -> bool {
-        self.all.is_empty() && self.previews.is_empty()
-    }
-
-    fn locate(&mut self, id: InstanceId) {
-        match self
-            .all
-            .get(&id)
-            .filter(|it| it.settings.guide_length > 0.0)
-        {
-            Some(socket) => {
-                let place = pose_of(&socket.node).unwrap_or_default().translation;
-                self.rails.insert(id, (place, socket.settings.guide_length));
-            }
-            None => drop(self.rails.remove(&id)),
-        }
-    }
-
-    fn around(&self, body: InstanceId) -> impl Iterator<Item = InstanceId> {
-        let first = InstanceId::from_i64(1);
-        let from_body = self.overlaps.range((body, first)..);
-        from_body.map_while(move |(inside, socket)| (*inside == body).then_some(*socket))
-    }
-}
 
 impl Mechanisms {
     /// Whether the body is of a kind that the socket takes.

@@ -5,9 +5,11 @@ use godot::classes::{Area3D, IArea3D, RigidBody3D};
 use godot::prelude::*;
 
 use super::{Settings, Socket};
-use crate::inspector::recheck_after_edits;
-use crate::mechanism::mount::{self, pose_of};
-use crate::mechanism::{hands, is_in_editor, notices, settle, warnings, with};
+use crate::inspector::{is_in_editor, recheck_after_edits};
+use crate::mechanism::mount::pose_of;
+use crate::mechanism::state::with;
+use crate::mechanism::system::settle;
+use crate::mechanism::{hands, mounted, notices, warnings};
 use crate::node_ref::NodeRef;
 use crate::tree::is_in_tree;
 use crate::validate::{between, store};
@@ -296,7 +298,7 @@ impl HandSocket3D {
             Some(body)
         })?;
         let _guard = self.base_mut();
-        mount::show(body);
+        mounted::show(body);
         Some(body)
     }
 }
@@ -353,7 +355,7 @@ impl IArea3D for HandSocket3D {
                 let id = self.base().instance_id();
                 with(|all| all.take_initial(id));
                 let _guard = self.base_mut();
-                mount::show_moved();
+                mounted::show_moved();
             }
             Node3DNotification::TRANSFORM_CHANGED => drop(self.follow()),
             Node3DNotification::RESET_PHYSICS_INTERPOLATION => {

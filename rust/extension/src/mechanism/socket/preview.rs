@@ -5,17 +5,11 @@ use godot::classes::node::InternalMode;
 use godot::classes::{CsgShape3D, Mesh, MeshInstance3D, Shader, ShaderMaterial};
 use godot::prelude::*;
 
+use super::state::Preview;
 use crate::convert::ToEngine;
 use crate::mechanism::mount::pose_of;
-use crate::mechanism::with;
+use crate::mechanism::state::with;
 use crate::tree::is_in_tree;
-
-pub(super) struct Preview {
-    socket: InstanceId,
-    body: InstanceId,
-    /// Below the socket. It may have been freed.
-    node: Gd<Node3D>,
-}
 
 /// It can run user code.
 pub fn update() {

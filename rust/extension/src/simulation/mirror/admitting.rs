@@ -5,8 +5,9 @@ use std::collections::btree_map::Entry;
 use godot::prelude::*;
 use tangible_solver::{BodyId, World};
 
-use super::body::{Body, Conditions};
-use super::{Mirror, id_of};
+use super::Mirror;
+use super::body::{Body, id_of};
+use super::conditions::Conditions;
 
 impl Mirror {
     /// All that is jointed to it comes along. None if it is not in this world.

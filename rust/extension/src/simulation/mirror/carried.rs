@@ -7,8 +7,8 @@ use godot::classes::PhysicsServer3D;
 use godot::prelude::*;
 use tangible_solver::{BodyId, World};
 
-use super::Visitor;
-use super::body::Body;
+use super::body::{Body, id_of};
+use super::visitor::Visitor;
 
 #[derive(Default)]
 pub struct Carried {
@@ -34,7 +34,7 @@ impl Carried {
             .iter()
             .filter_map(|visitor| {
                 let actor = world.actor(visitor.actor)?;
-                let incoming = visitor.needs.incoming.map(|(rid, _)| super::id_of(rid));
+                let incoming = visitor.needs.incoming.map(|(rid, _)| id_of(rid));
                 actor.held().or(incoming).zip(actor.root)
             })
             .flat_map(|(held, root)| world.assembly(held).into_iter().map(move |id| (id, root)))

@@ -14,7 +14,7 @@ use godot::classes::{
 use godot::prelude::*;
 use tangible_solver::JointDrive;
 
-use super::body::Conditions;
+use super::conditions::Conditions;
 
 /// The flags of springs and motors, as the node and the server name them.
 const FLAGS: [(six::Flag, G6dofJointAxisFlag); 4] = [

@@ -13,8 +13,8 @@ use godot::prelude::*;
 use tangible_hand::Pose;
 use tangible_solver::{Freedom, JointDrive, Linkage};
 
-use super::body::Conditions;
-use super::id_of;
+use super::body::{Tie, id_of};
+use super::conditions::Conditions;
 use super::joint_drives::{self, flags, values};
 use crate::convert;
 
@@ -126,14 +126,6 @@ pub fn shut_down() {
 /// The joints that have the body at one end.
 pub fn at(body: InstanceId) -> Vec<InstanceId> {
     REGISTRY.with_borrow(|registry| registry.by_body.get(&body).cloned().unwrap_or_default())
-}
-
-/// The body at the other end of a joint.
-#[derive(Clone, Copy)]
-pub struct Tie {
-    pub rid: Rid,
-    pub node: InstanceId,
-    pub is_dynamic: bool,
 }
 
 /// The linkages that a dynamic body owns. `ties` gets the body at the other end of each joint.

@@ -4,13 +4,13 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 
 use glam::Mat3;
+use godot::classes::object::ConnectFlags;
 use godot::classes::{ConcavePolygonShape3D, Shape3D};
 use godot::prelude::*;
 use tangible_solver::Shape;
 
 use super::builder::Builder;
 use super::shapes::{Corners, Geometry};
-use super::watch;
 
 /// Ticks between searches for shapes that are no longer needed.
 const SWEEP_TICKS: u64 = 512;
@@ -37,6 +37,8 @@ struct Library {
     entries: HashMap<Rid, Entry>,
     builder: Builder,
     ticks: u64,
+    /// Takes the RID of a shape whose resource has changed.
+    on_change: Option<Callable>,
 }
 
 thread_local! {
@@ -46,9 +48,13 @@ thread_local! {
 impl Library {
     fn entry(&mut self, shape: Rid, revision: u64, resource: Option<Gd<Shape3D>>) -> &mut Entry {
         let entry = self.entries.entry(shape).or_default();
-        if let Some(resource) = resource.filter(|_| entry.resource.is_none()) {
+        if let Some(mut resource) = resource.filter(|_| entry.resource.is_none()) {
             entry.resource = Some(resource.instance_id());
-            watch::watch_shape(resource);
+            if let Some(on_change) = &self.on_change {
+                let changed = on_change.bind(&[resource.get_rid().to_variant()]);
+                // Deferred, because a resource may change on another thread.
+                resource.connect_flags("changed", &changed, ConnectFlags::DEFERRED);
+            }
         }
         if std::mem::replace(&mut entry.revision, revision) != revision {
             entry.sizes.clear();
@@ -69,6 +75,11 @@ impl Entry {
 /// Changes whenever the shape's resource does.
 pub fn revision(shape: Rid) -> u64 {
     LIBRARY.with_borrow(|library| library.entries.get(&shape).map_or(0, |entry| entry.changes))
+}
+
+/// `on_change` must pass its argument to [`note_change`].
+pub fn watch_shapes(on_change: Callable) {
+    LIBRARY.with_borrow_mut(|library| library.on_change = Some(on_change));
 }
 
 pub fn note_change(shape: Rid) {

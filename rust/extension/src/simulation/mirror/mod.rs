@@ -4,6 +4,7 @@ mod admitting;
 mod body;
 mod builder;
 mod carried;
+mod conditions;
 mod inertia;
 mod joint_drives;
 mod joints;
@@ -11,25 +12,27 @@ mod library;
 mod lookout;
 mod mounting;
 mod mounts;
+mod owner;
 mod parts;
 mod rig;
 mod search;
 mod shapes;
 mod vehicle;
+mod visitor;
 mod watch;
 mod write_back;
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
-use std::rc::Rc;
 
 use godot::classes::CollisionObject3D;
 use godot::prelude::*;
-use tangible_solver::{ActorId, BodyId, World};
+use tangible_solver::{BodyId, World};
 
 pub use body::NO_GRAB_GROUP;
-use body::{Body, Conditions};
+use body::{Body, id_of};
 use carried::Carried;
+use conditions::Conditions;
 use joint_drives::TakenOver;
 use lookout::Lookout;
 pub use mounting::Mounting;
@@ -37,16 +40,8 @@ use rig::Rig;
 use search::Search;
 pub use shapes::{convert_shape, convert_stretched_shape};
 use vehicle::Vehicle;
+pub use visitor::{Needs, Visitor};
 pub use watch::{catch_up, shut_down, start_watching, watch_from_the_start};
-
-use super::Needs;
-
-/// An actor, as the mirror needs to know it.
-pub struct Visitor<'a> {
-    pub actor: ActorId,
-    pub needs: &'a Needs,
-    pub query_proxies: Rc<[Rid]>,
-}
 
 pub struct Mirror {
     search: Search,
@@ -61,10 +56,6 @@ pub struct Mirror {
     lookouts: Vec<Lookout>,
     ticks: u64,
     no_grab_group: StringName,
-}
-
-fn id_of(body: Rid) -> BodyId {
-    BodyId(body.to_u64())
 }
 
 fn root_of(visitor: &Visitor) -> Option<(Rid, InstanceId)> {

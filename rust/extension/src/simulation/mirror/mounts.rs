@@ -3,23 +3,23 @@
 use tangible_solver::World;
 
 use super::Mirror;
-use crate::mechanism::mount;
+use crate::mechanism::mounted;
 
 impl Mirror {
     /// Call it before the bodies are observed.
     pub(super) fn drop_mounts(&self, world: &mut World) {
-        world.retain_mounts(|id| self.node(id).is_some_and(mount::is_mounted));
+        world.retain_mounts(|id| self.node(id).is_some_and(mounted::is_mounted));
     }
 
     /// Call it after they are.
     pub(super) fn describe_mounts(&mut self, world: &mut World, dt: f32) {
-        if !mount::any() {
+        if !mounted::any() {
             return;
         }
-        mount::find_worn(&mut self.needed);
+        mounted::find_worn(&mut self.needed);
         for (id, body) in &self.bodies {
             let described =
-                (body.node).and_then(|node| mount::describe(node, &mut self.needed, dt));
+                (body.node).and_then(|node| mounted::describe(node, &mut self.needed, dt));
             if let Some(described) = described {
                 world.mount(*id, described, dt);
             }
@@ -34,13 +34,13 @@ impl Mirror {
         let loose = held.filter(|id| world.is_loose(*id));
         loose
             .filter_map(|id| self.node(id))
-            .for_each(mount::note_loose);
+            .for_each(mounted::note_loose);
         for id in world.mounted() {
             let Some(node) = self.node(id) else { continue };
             if let Some(moved) = world.mount_result(id) {
-                mount::drive(node, moved);
+                mounted::drive(node, moved);
             }
-            if mount::show(node) {
+            if mounted::show(node) {
                 crate::skin::note_moved_body(node);
             }
         }

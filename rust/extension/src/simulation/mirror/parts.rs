@@ -5,8 +5,8 @@ use godot::classes::PhysicsServer3D;
 use godot::prelude::*;
 use tangible_solver::Part;
 
-use super::body::Owner;
 use super::library;
+use super::owner::Owner;
 use crate::convert::{self, ToEngine};
 
 /// A review compares this many shapes, and the next one goes on from there.

@@ -9,15 +9,16 @@ use godot::prelude::*;
 use tangible_hand::Pose;
 use tangible_solver::{Actor, World};
 
-use super::body::REVIEW_TICKS;
+use super::body::{REVIEW_TICKS, id_of};
 use super::mounting::Mounting;
-use super::vehicle::HEAVY;
-use super::{Visitor, id_of};
+use super::visitor::Visitor;
 use crate::convert::{ToEngine, ToGlam};
 use crate::report::{WarnOnce, describe};
 use crate::tracking::{PlaySpace, read_head};
 use crate::tree::moving_parents;
 
+/// Kilograms. A lighter body is no vehicle, unless the origin is below it in the tree.
+pub const HEAVY: f32 = 100.0;
 /// Where the eyes are taken to be while nothing says, in meters above the origin.
 const STANDING_HEIGHT: f32 = 1.6;
 /// A player with ground within this many meters below stands.

@@ -10,7 +10,7 @@ use godot::classes::{
 use godot::prelude::*;
 use tangible_solver::Region;
 
-use super::Visitor;
+use super::visitor::Visitor;
 use crate::convert::ToEngine;
 
 /// Jolt gives a result for each triangle, so a full page is followed by another without its bodies.

@@ -12,13 +12,11 @@ use godot::prelude::*;
 use tangible_hand::Pose;
 use tangible_solver::{BodyId, Mobility, Twist, World};
 
-use super::body::{Body, Class};
-use super::id_of;
-use super::rig::Rig;
+use super::body::{Body, id_of};
+use super::owner::Class;
+use super::rig::{HEAVY, Rig};
 use crate::convert::{self, ToGlam};
 
-/// Kilograms. A lighter body is no vehicle, unless the origin is below it in the tree.
-pub const HEAVY: f32 = 100.0;
 /// A body is aboard within this many meters of the player's eyes.
 const CABIN: f32 = 10.0;
 /// That is, unless it is this many m/s nearer to standing still than to keeping up.

@@ -2,10 +2,7 @@
 
 use std::cell::RefCell;
 
-use godot::classes::object::ConnectFlags;
-use godot::classes::{
-    CollisionShape3D, ConcavePolygonShape3D, Engine, Joint3D, SceneTree, Shape3D,
-};
+use godot::classes::{CollisionShape3D, ConcavePolygonShape3D, Engine, Joint3D, SceneTree};
 use godot::prelude::*;
 
 use super::{joints, library};
@@ -92,6 +89,7 @@ pub fn start_watching() {
     };
     let watcher = TangibleWorldWatcher::new_gd();
     WATCHER.set(Some(watcher.clone()));
+    library::watch_shapes(watcher.callable("shape_changed"));
     tree.connect("node_added", &watcher.callable("node_added"));
     let mut waiting: Vec<Gd<Node>> = tree.get_root().into_iter().map(Gd::upcast).collect();
     while let Some(node) = waiting.pop() {
@@ -114,16 +112,6 @@ pub fn catch_up() {
     }
     library::tidy();
     joints::tidy();
-}
-
-pub fn watch_shape(mut shape: Gd<Shape3D>) {
-    if let Some(watcher) = WATCHER.with_borrow(Clone::clone) {
-        let changed = watcher
-            .callable("shape_changed")
-            .bind(&[shape.get_rid().to_variant()]);
-        // Deferred, because a resource may change on another thread.
-        shape.connect_flags("changed", &changed, ConnectFlags::DEFERRED);
-    }
 }
 
 pub fn shut_down() {

@@ -7,8 +7,8 @@ use godot::prelude::*;
 use tangible_hand::Pose;
 use tangible_solver::{Twist, World, WriteBack};
 
-use super::body::{Body, Class};
-use super::id_of;
+use super::body::{Body, id_of};
+use super::owner::Class;
 use crate::convert::{self, ToEngine, ToGlam};
 
 /// A character slides along at most this many surfaces in one correction.
