@@ -9,9 +9,8 @@ use tangible_interaction::grab::{Command, ManipulatorGrabber, Route, Senses, Tar
 use tangible_interaction::manipulation::Pointer;
 use tangible_solver::HandSettings;
 
-use super::manipulator::GenericManipulator;
+use super::manipulator::{GenericManipulator, running};
 use super::sensor::{GrabPoints, Sensor};
-use super::system::running;
 use crate::grab::hand_state::{self, HandState, Ray, Role};
 use crate::grab::registry::{self, Grabber, HandKey, Reach};
 use crate::tree::alive;

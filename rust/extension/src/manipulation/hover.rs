@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use godot::classes::Material;
 use godot::prelude::*;
 
-use super::events::{self, Event};
+use super::events::Event;
 use super::manipulator::GenericManipulator;
 use crate::grab::highlight::new_highlight_material;
 use crate::grab::registry;
@@ -40,7 +40,7 @@ impl GenericManipulator {
         }
         manipulator.refresh_highlight();
         drop(manipulator);
-        events::flush(this);
+        Self::flush(this);
     }
 
     pub(super) fn end_hovers(&mut self) {

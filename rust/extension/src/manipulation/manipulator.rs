@@ -2,23 +2,21 @@
 
 use std::collections::VecDeque;
 
-use godot::classes::notify::NodeNotification;
 use godot::classes::{Material, XrServer};
 use godot::prelude::*;
-use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 use tangible_hand::Pose;
 use tangible_interaction::manipulation::{Modes, Pointer, Settings, scale_range};
 
-use super::events::{self, Event};
+use super::events::Event;
+use super::flags;
 use super::node_list::NodeList;
 use super::session::Session;
 use super::target::Size;
-use super::{flags, system, warnings};
 use crate::convert::{self, ToEngine, ToGlam};
 use crate::grab::highlight::Highlight;
-use crate::inspector::recheck_after_edits;
 use crate::node_ref::NodeRef;
 use crate::report::{WarnOnce, describe};
+use crate::tree::alive;
 use crate::validate::{between, choice, store};
 
 /// Lets hands and rays move, turn and scale an object.
@@ -67,7 +65,7 @@ pub struct GenericManipulator {
     #[export]
     #[var(set, hint = FLAGS, hint_string = "Move:1,Rotate:2,Scale:4")]
     #[init(val = 7)]
-    two_hand_transform_modes: i64,
+    pub(super) two_hand_transform_modes: i64,
     /// Which velocities a [RigidBody3D] keeps when it is let go: any of the `KEEP_` flags.
     #[export]
     #[var(hint = FLAGS, hint_string = "Keep Linear Velocity:1,Keep Angular Velocity:2")]
@@ -165,7 +163,7 @@ impl GenericManipulator {
     const TRANSFORM_ROTATE: i64 = 2;
     /// Two hands scale the object by their distance.
     #[constant]
-    const TRANSFORM_SCALE: i64 = 4;
+    pub(super) const TRANSFORM_SCALE: i64 = 4;
     /// A released [RigidBody3D] flies on.
     #[constant]
     pub(super) const KEEP_LINEAR_VELOCITY: i64 = 1;
@@ -229,14 +227,14 @@ impl GenericManipulator {
     #[func(gd_self)]
     pub(super) fn end_grab(mut this: Gd<Self>, pointer: i64) {
         this.bind_mut().keep_grabs(|id| id != pointer);
-        events::flush(&mut this);
+        Self::flush(&mut this);
     }
 
     /// Ends all grabs. A hand must open before it can grab again.
     #[func(gd_self)]
     fn force_end_grab(mut this: Gd<Self>) {
         this.bind_mut().end_session();
-        events::flush(&mut this);
+        Self::flush(&mut this);
     }
 
     /// How many hands, rays and scripts hold the object: 0, 1 or 2.
@@ -420,7 +418,7 @@ impl GenericManipulator {
     /// A setter holds this node's borrow, so the signals that it causes wait for the frame's end.
     fn reconfigure(&mut self) {
         self.settle();
-        events::flush_later(self);
+        self.flush_later();
         self.base_mut().update_configuration_warnings();
         if godot::classes::Engine::singleton().is_editor_hint() {
             self.base_mut().notify_property_list_changed();
@@ -428,37 +426,7 @@ impl GenericManipulator {
     }
 }
 
-#[godot_api]
-impl INode for GenericManipulator {
-    // Not `enter_tree`, which a script on this node would replace.
-    fn on_notification(&mut self, what: NodeNotification) {
-        if what == NodeNotification::ENTER_TREE {
-            recheck_after_edits(&self.base());
-            system::enroll(self);
-        }
-    }
-
-    fn on_validate_property(&self, property: &mut PropertyInfo) {
-        let two_hands = self.hand_modes & flags::TWO_HANDED != 0;
-        let applies = match property.property_name.to_string().as_str() {
-            "one_hand_rotation_mode" => self.hand_modes & flags::ONE_HANDED != 0,
-            "two_hand_transform_modes" => two_hands,
-            "min_scale" | "max_scale" | "relative_to_initial_scale" => {
-                two_hands && self.two_hand_transform_modes & Self::TRANSFORM_SCALE != 0
-            }
-            "release_behavior" => self
-                .target_node()
-                .is_none_or(|target| target.is_class("RigidBody3D")),
-            "selected_constraints" => !self.auto_detect_constraints,
-            "highlight_material" => self.highlight,
-            _ => true,
-        };
-        if !applies {
-            property.usage = PropertyUsageFlags::NO_EDITOR;
-        }
-    }
-
-    fn get_configuration_warnings(&self) -> PackedStringArray {
-        warnings::of_manipulator(self)
-    }
+/// The manipulator, unless it is freed, outside the tree or paused.
+pub fn running(id: InstanceId) -> Option<Gd<GenericManipulator>> {
+    alive::<GenericManipulator>(id).filter(|node| node.is_inside_tree() && node.can_process())
 }

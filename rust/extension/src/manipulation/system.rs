@@ -8,8 +8,8 @@ use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
 
 use super::hands::Hands;
-use super::manipulator::GenericManipulator;
-use super::{events, hover, warnings};
+use super::manipulator::{GenericManipulator, running};
+use super::{hover, warnings};
 use crate::grab::hand_state;
 use crate::grab::registry::{self, Claim};
 use crate::schedule::{self, Phase};
@@ -58,7 +58,7 @@ fn withdraw(id: InstanceId) {
             hover::forget_default_material();
         }
     });
-    events::flush(&mut manipulator);
+    GenericManipulator::flush(&mut manipulator);
 }
 
 impl GenericManipulator {
@@ -119,9 +119,4 @@ fn tick(delta: f32) -> bool {
         }
         system.members > 0
     })
-}
-
-/// The manipulator, unless it is freed, outside the tree or paused.
-pub fn running(id: InstanceId) -> Option<Gd<GenericManipulator>> {
-    alive::<GenericManipulator>(id).filter(|node| node.is_inside_tree() && node.can_process())
 }

@@ -14,6 +14,7 @@ mod press;
 mod raycaster;
 mod reading;
 mod search;
+mod settings;
 mod shader;
 mod system;
 mod target;

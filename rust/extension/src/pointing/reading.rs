@@ -8,7 +8,7 @@ use tangible_hand::gesture::{Intent, pinch_strength};
 use tangible_hand::{HandPose, Joint, Pose, Side};
 use tangible_interaction::pointing::{Aim, Fingertip, Selection, Selector, Stabilizer, Stance};
 
-use super::raycaster::Settings;
+use super::settings::Settings;
 use crate::convert::{self, ToGlam};
 use crate::grab::hand_state::{self, Role};
 use crate::grab::registry;

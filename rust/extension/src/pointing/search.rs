@@ -7,8 +7,8 @@ use tangible_interaction::pointing::{Aim, Hit, Mode, Poke, Surface, Touch};
 
 use super::casts::{Casts, Contact, Filter};
 use super::panel::{HandPanel3D, PanelFace};
-use super::raycaster::Settings;
 use super::reading::{Player, Reading};
+use super::settings::Settings;
 use super::target::{Listener, Picking, Target};
 use super::teleport::Landing;
 use crate::tracking::standard_tracker_name;

@@ -114,8 +114,10 @@ impl System {
             }
             match member.node().filter(|node| node.is_inside_tree()) {
                 Some(node) if !member.gone => {
-                    let pointer = &member.pointer;
-                    member.visuals.show(&node, &pointer.status, pointer.cue);
+                    let (pointer, look) = (&member.pointer, node.bind().look());
+                    member
+                        .visuals
+                        .show(&node.upcast(), &look, &pointer.status, pointer.cue);
                 }
                 _ => member.visuals.clear(),
             }

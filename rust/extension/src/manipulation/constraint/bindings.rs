@@ -7,8 +7,8 @@ use godot::prelude::*;
 use tangible_hand::Pose;
 use tangible_interaction::manipulation::{Constraint, Manipulation, Rule, Start};
 
-use super::AnyConstraint;
-use super::script::ErrorWatch;
+use super::error_watch::ErrorWatch;
+use super::node::AnyConstraint;
 use crate::convert::ToEngine;
 use crate::manipulation::events::Event;
 use crate::manipulation::flags;

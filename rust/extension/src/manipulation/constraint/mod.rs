@@ -2,26 +2,17 @@
 
 mod bindings;
 mod built_in;
+mod error_watch;
+mod node;
 pub mod script;
 
 use godot::prelude::*;
 use tangible_interaction::manipulation::Constraint;
 
 use super::manipulator::GenericManipulator;
-use crate::report::WarnOnce;
 
 pub use bindings::Bindings;
-
-/// What a constraint node has to say for itself. [`constraint_node`] implements it.
-pub trait ConstraintNode {
-    /// None unless it is enabled for these hand and interaction flags.
-    fn applicable(&self, hands: i64, interactions: i64) -> Option<Constraint>;
-
-    /// What it measures from in place of the head.
-    fn reference_node(&self) -> Option<Gd<Node3D>>;
-
-    fn fault(&mut self) -> &mut WarnOnce;
-}
+use node::{AnyConstraint, ConstraintNode};
 
 /// The part of a constraint class that differs from the others.
 trait Kind {
@@ -116,8 +107,6 @@ macro_rules! constraint_node {
 }
 use crate::tree::subtree;
 use constraint_node;
-
-pub type AnyConstraint = DynGd<Node, dyn ConstraintNode>;
 
 pub fn is_constraint(node: &Gd<Node>) -> bool {
     as_constraint(node.clone()).is_some()

@@ -1,12 +1,9 @@
 //! Constraints that users write, and the guards around their code.
 
-use std::cell::RefCell;
-use std::rc::{Rc, Weak};
-
-use godot::classes::{ClassDb, GDScript, Os};
 use godot::prelude::*;
 use tangible_interaction::manipulation::{Constraint, Placement, Stage};
 
+use super::error_watch::ErrorWatch;
 use super::{ConstraintNode, Kind, constraint_node};
 use crate::convert::{ToEngine, ToGlam};
 use crate::manipulation::flags;
@@ -122,51 +119,4 @@ fn skip<T>(id: InstanceId, cause: &str, until_next_grab: bool) -> Option<T> {
     constraint.broken |= until_next_grab;
     (constraint.fault).warn(|| format!("{name} is skipped: {cause}."));
     None
-}
-
-/// Counts script errors while it lives.
-///
-/// A script function that fails returns the identity, which is also a fair answer from, say, a
-/// grid that snaps to the origin. Only a `Logger` can tell the two apart. It is a script because
-/// the class is newer than the API that the extension is built for, and is called on any thread.
-pub struct ErrorWatch(Option<Gd<RefCounted>>);
-
-thread_local! {
-    static WATCH: RefCell<Weak<ErrorWatch>> = RefCell::default();
-}
-
-impl ErrorWatch {
-    pub fn shared() -> Rc<Self> {
-        WATCH.with_borrow(Weak::upgrade).unwrap_or_else(|| {
-            let watch = Rc::new(Self(Self::add_logger()));
-            WATCH.set(Rc::downgrade(&watch));
-            watch
-        })
-    }
-
-    /// None while nothing watches, or where Godot has no loggers.
-    fn count() -> Option<i64> {
-        let watch = WATCH.with_borrow(Weak::upgrade)?;
-        watch.0.as_ref()?.get("count").try_to().ok()
-    }
-
-    fn add_logger() -> Option<Gd<RefCounted>> {
-        ClassDb::singleton().class_exists("Logger").then_some(())?;
-        let mut script = GDScript::new_gd();
-        script.set_source_code(include_str!("error_watch.gd"));
-        script.reload();
-        let logger = script.try_instantiate(&[]).ok()?;
-        Os::singleton()
-            .try_call("add_logger", std::slice::from_ref(&logger))
-            .ok()?;
-        logger.try_to().ok()
-    }
-}
-
-impl Drop for ErrorWatch {
-    fn drop(&mut self) {
-        if let Some(logger) = &self.0 {
-            Os::singleton().call("remove_logger", &[logger.to_variant()]);
-        }
-    }
 }

@@ -1,11 +1,10 @@
 //! Brings up a keyboard below a panel while one of its text fields is being edited.
 
 use godot::classes::node::InternalMode;
-use godot::classes::{Control, InputEventKey, LineEdit, TextEdit, Viewport};
+use godot::classes::{Control, Engine, InputEventKey, LineEdit, TextEdit, Viewport};
 use godot::prelude::*;
 
-use super::HandPanel3D;
-use crate::report::WarnOnce;
+use super::node::{HandPanel3D, Keyboard, focused};
 
 const SCENE: &str = "res://addons/tangible/keyboard/keyboard.tscn";
 const RESOLUTION: Vector2i = Vector2i::new(920, 400);
@@ -14,23 +13,6 @@ const WIDTHS: [f32; 2] = [0.4, 1.6];
 /// Meters below the panel, and radians by which its lower edge comes forward.
 const GAP: f32 = 0.015;
 const TILT: f32 = 0.45;
-
-#[derive(Default)]
-pub struct Keyboard {
-    /// An internal child of the panel. It may have been freed.
-    node: Option<Gd<HandPanel3D>>,
-    is_shown: bool,
-    missing: WarnOnce,
-}
-
-/// The focused controls of a viewport and of its dialogs.
-pub fn focused(viewport: &Viewport) -> impl Iterator<Item = Gd<Control>> + use<> {
-    let dialogs: Vec<_> = viewport.get_embedded_subwindows().iter_shared().collect();
-    let dialogs = dialogs
-        .into_iter()
-        .filter_map(|dialog| dialog.gui_get_focus_owner());
-    viewport.gui_get_focus_owner().into_iter().chain(dialogs)
-}
 
 /// A `LineEdit` keeps the focus after Enter, but is no longer edited.
 fn wants_keyboard(control: &Gd<Control>) -> bool {
@@ -43,6 +25,21 @@ fn wants_keyboard(control: &Gd<Control>) -> bool {
     is_edited && control.get("virtual_keyboard_enabled").booleanize()
 }
 
+impl HandPanel3D {
+    pub(super) fn review_keyboard(&mut self, viewport: &Viewport) {
+        let is_allowed = self.show_keyboard && !Engine::singleton().is_editor_hint();
+        let (id, size) = (self.base().instance_id(), self.size);
+        match self.keyboard.review(id, is_allowed.then_some(viewport)) {
+            Some((node, true)) => {
+                let panel = self.to_gd();
+                self.reentrant(|| show(node, panel, size));
+            }
+            Some((mut node, false)) => self.reentrant(|| node.hide()),
+            None => {}
+        }
+    }
+}
+
 impl Keyboard {
     pub fn shown(&self) -> Option<Gd<HandPanel3D>> {
         let node = self
@@ -53,7 +50,7 @@ impl Keyboard {
     }
 
     /// Returns the node to [`show`] or hide, if that is due, and whether it is to be shown.
-    pub fn review(
+    fn review(
         &mut self,
         panel: InstanceId,
         viewport: Option<&Viewport>,
@@ -102,7 +99,7 @@ fn create(panel: InstanceId) -> Option<Gd<HandPanel3D>> {
 }
 
 /// `size` is the panel's, in meters. It can run user code.
-pub fn show(mut keyboard: Gd<HandPanel3D>, mut panel: Gd<HandPanel3D>, size: Vector2) {
+fn show(mut keyboard: Gd<HandPanel3D>, mut panel: Gd<HandPanel3D>, size: Vector2) {
     let width = size.x.clamp(WIDTHS[0], WIDTHS[1]);
     let own_size = Vector2::new(width, width / RESOLUTION.aspect());
     let top = Vector3::DOWN * (size.y / 2.0 + GAP);

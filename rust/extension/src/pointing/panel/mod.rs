@@ -1,5 +1,6 @@
 //! `HandPanel3D`: controls on a rectangle in the world.
 
+mod face;
 mod keyboard;
 mod mouse;
 mod node;
@@ -7,60 +8,15 @@ mod parts;
 mod redraw;
 mod scrolling;
 
-use std::cell::RefCell;
-
-use glam::Vec3;
 use godot::prelude::*;
-use tangible_interaction::pointing::{Hit, Mode, Surface};
 
-use super::target::{Listener, Target};
-
+pub use face::{PANEL_LAYER, PanelFace};
 pub use mouse::PanelMouse;
 pub use node::HandPanel3D;
 
-/// Layer 23.
-pub const PANEL_LAYER: u32 = 1 << 22;
-
-/// A panel that takes input in this tick. Pointers meet it by geometry, not through the physics
-/// server, whose copy of a moving panel is a tick old.
-#[derive(Clone, Copy)]
-pub struct PanelFace {
-    pub id: InstanceId,
-    pub space: Rid,
-    pub layer: u32,
-    pub surface: Surface,
-}
-
-impl PanelFace {
-    pub fn hit(&self, mode: Mode, position: Vec3) -> Hit<Target> {
-        Hit {
-            mode,
-            target: Target {
-                id: self.id,
-                listener: Listener::Panel,
-            },
-            position,
-            normal: self.surface.normal(),
-            shape: 0,
-        }
-    }
-}
-
-thread_local! {
-    /// The panels that are visible in the tree.
-    static SHOWN: RefCell<Vec<InstanceId>> = RefCell::default();
-}
-
-fn set_shown(panel: InstanceId, shown: bool) {
-    SHOWN.with_borrow_mut(|panels| {
-        panels.retain(|&other| other != panel);
-        panels.extend(shown.then_some(panel));
-    });
-}
-
 pub fn collect_faces(faces: &mut Vec<PanelFace>) {
     faces.clear();
-    SHOWN.with_borrow(|panels| {
+    face::with_shown(|panels| {
         let face = |&id| {
             Gd::<HandPanel3D>::try_from_instance_id(id)
                 .ok()?

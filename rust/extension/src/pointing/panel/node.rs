@@ -9,11 +9,11 @@ use godot::classes::{
 use godot::prelude::*;
 use tangible_interaction::pointing::Surface;
 
-use super::keyboard::{self, Keyboard};
+use super::face::{PANEL_LAYER, PanelFace, set_shown};
 use super::parts::Parts;
 use super::redraw::Redraw;
-use super::{PANEL_LAYER, PanelFace, set_shown};
 use crate::convert;
+use crate::report::WarnOnce;
 use crate::validate::{between, store};
 
 /// Pixels along one side.
@@ -38,7 +38,7 @@ pub struct HandPanel3D {
     /// Width and height in meters.
     #[export]
     #[var(set, hint = NONE, hint_string = "suffix:m")]
-    size: Vector2,
+    pub(super) size: Vector2,
     /// Width and height in pixels. Give it the proportions of [member size].
     #[export]
     #[var(set, hint = NONE, hint_string = "suffix:px")]
@@ -46,7 +46,7 @@ pub struct HandPanel3D {
     /// Whether a keyboard appears below the panel while a [LineEdit] or [TextEdit] on it is being
     /// edited. A field whose `virtual_keyboard_enabled` is off gets none.
     #[export]
-    show_keyboard: bool,
+    pub(super) show_keyboard: bool,
 
     /// Whether the world shows through where the controls draw nothing.
     #[export_group(name = "Rendering")]
@@ -63,10 +63,18 @@ pub struct HandPanel3D {
     /// The root of `scene`. None until it is first needed.
     instance: Option<InstanceId>,
     redraw: Redraw,
-    keyboard: Keyboard,
+    pub(super) keyboard: Keyboard,
     /// An input event is inside the viewport, which must outlive it.
     dispatching: bool,
     base: Base<StaticBody3D>,
+}
+
+#[derive(Default)]
+pub(super) struct Keyboard {
+    /// An internal child of the panel. It may have been freed.
+    pub node: Option<Gd<HandPanel3D>>,
+    pub is_shown: bool,
+    pub missing: WarnOnce,
 }
 
 #[godot_api]
@@ -174,7 +182,7 @@ impl HandPanel3D {
     }
 
     /// Runs engine calls that may reach user code, which may call this node.
-    fn reentrant<R>(&mut self, run: impl FnOnce() -> R) -> R {
+    pub(super) fn reentrant<R>(&mut self, run: impl FnOnce() -> R) -> R {
         let _guard = self.base_mut();
         run()
     }
@@ -208,19 +216,6 @@ impl HandPanel3D {
         let mut parts = self.parts();
         parts.set_solid(shown);
         self.redraw.set_shown(&mut parts.viewport, shown);
-    }
-
-    fn review_keyboard(&mut self, viewport: &Viewport) {
-        let is_allowed = self.show_keyboard && !Engine::singleton().is_editor_hint();
-        let (id, size) = (self.base().instance_id(), self.size);
-        match self.keyboard.review(id, is_allowed.then_some(viewport)) {
-            Some((node, true)) => {
-                let panel = self.to_gd();
-                self.reentrant(|| keyboard::show(node, panel, size));
-            }
-            Some((mut node, false)) => self.reentrant(|| node.hide()),
-            None => {}
-        }
     }
 
     /// A handler has freed the panel while its viewport still dispatches the event.
@@ -287,7 +282,7 @@ impl IStaticBody3D for HandPanel3D {
     #[func(gd_self)]
     fn unhandled_key_input(mut this: Gd<Self>, event: Gd<InputEvent>) {
         let viewport = this.bind_mut().get_sub_viewport();
-        let typing = keyboard::focused(&viewport).any(takes_text);
+        let typing = focused(&viewport).any(takes_text);
         let outer = this
             .get_viewport()
             .filter(|_| typing && this.is_visible_in_tree());
@@ -326,4 +321,13 @@ impl IStaticBody3D for HandPanel3D {
 
 fn takes_text(control: Gd<Control>) -> bool {
     control.clone().try_cast::<LineEdit>().is_ok() || control.try_cast::<TextEdit>().is_ok()
+}
+
+/// The focused controls of a viewport and of its dialogs.
+pub fn focused(viewport: &Viewport) -> impl Iterator<Item = Gd<Control>> + use<> {
+    let dialogs: Vec<_> = viewport.get_embedded_subwindows().iter_shared().collect();
+    let dialogs = dialogs
+        .into_iter()
+        .filter_map(|dialog| dialog.gui_get_focus_owner());
+    viewport.gui_get_focus_owner().into_iter().chain(dialogs)
 }

@@ -8,7 +8,7 @@ use godot::prelude::*;
 use tangible_interaction::pointing::{Hit, Mode};
 
 use self::piece::{Appearance, Form, Piece};
-use super::raycaster::{HandRaycaster, Status};
+use super::settings::Status;
 use super::target::Target;
 use super::teleport::Landing;
 use crate::convert::{self, ToEngine};
@@ -62,16 +62,12 @@ impl Default for Visuals {
 }
 
 impl Visuals {
-    pub fn show(&mut self, node: &Gd<HandRaycaster>, status: &Status, cue: Option<Cue>) {
-        let look = node.bind().look();
-        let parent = node.clone().upcast::<Node3D>();
+    pub fn show(&mut self, parent: &Gd<Node3D>, look: &Look, status: &Status, cue: Option<Cue>) {
         let drawable =
             parent.is_visible_in_tree() && convert::pose(parent.get_global_transform()).is_some();
-        let scene = cue.filter(|_| drawable).map(|cue| Scene {
-            look: &look,
-            status,
-            cue,
-        });
+        let scene = cue
+            .filter(|_| drawable)
+            .map(|cue| Scene { look, status, cue });
         let scene = scene.as_ref();
 
         let pieces = [
@@ -90,7 +86,7 @@ impl Visuals {
             (&mut self.arc, &None, scene.and_then(Scene::arc)),
         ];
         for (piece, source, placement) in pieces {
-            piece.update(&parent, source.as_ref(), placement);
+            piece.update(parent, source.as_ref(), placement);
         }
         if let (Some(scene), Some(landing), Some(segments)) =
             (scene, &status.landing, self.arc.segments())

@@ -1,58 +1,20 @@
 //! The pointer's node: its properties, results and signals.
 
-use godot::classes::notify::Node3DNotification;
-use godot::classes::{Camera3D, Engine};
+mod lifecycle;
+mod properties;
+
+use godot::classes::Camera3D;
 use godot::prelude::*;
-use tangible_hand::Side;
-use tangible_interaction::pointing::{
-    Aim, AimSettings, ArcSettings, DragSettings, Hit, Mode, Priorities,
-};
+use tangible_interaction::pointing::Mode;
 
 use super::bounded::Bounded;
 use super::panel::PANEL_LAYER;
-use super::system;
-use super::target::Target;
-use super::teleport::{Landing, TeleportSettings};
-use super::visuals::Look;
+use super::settings::Status;
+use super::teleport::Landing;
 use crate::convert::ToEngine;
 use crate::hand::PhysicsHandSkeleton;
 use crate::node_ref::NodeRef;
-use crate::tracking::find_origin;
 use crate::validate::{Checked, choice, store};
-
-/// The properties, as one tick reads them.
-pub struct Settings {
-    pub enabled: bool,
-    pub side: Option<Side>,
-    pub tracker: StringName,
-    pub head: Option<Gd<Node3D>>,
-    pub hand: Option<InstanceId>,
-    pub notifies_objects: bool,
-    pub index_point: Option<Gd<Node3D>>,
-    pub knuckle: Option<Gd<Node3D>>,
-    pub aim: AimSettings,
-    pub priorities: Priorities,
-    pub touch_mask: u32,
-    pub touch_radius: f32,
-    pub focus_distance: f32,
-    pub ui_mask: u32,
-    pub points_while_holding: bool,
-    pub drag: DragSettings,
-    pub object_mask: u32,
-    pub object_reach: f32,
-    pub cast_radius: f32,
-    pub teleport: TeleportSettings,
-    pub physics_root: Option<Gd<Node3D>>,
-}
-
-/// What the last tick found, in world space.
-#[derive(Clone, Default)]
-pub struct Status {
-    pub aim: Aim,
-    pub hit: Option<Hit<Target>>,
-    pub pressed: bool,
-    pub landing: Option<Landing>,
-}
 
 /// Points, touches, drags and teleports with a tracked hand or a controller.
 ///
@@ -438,135 +400,4 @@ fn finite(color: Color) -> Checked<Color> {
     let channels = [color.r, color.g, color.b, color.a];
     let is_finite = channels.into_iter().all(f32::is_finite);
     is_finite.then_some(color).ok_or("finite")
-}
-
-impl HandRaycaster {
-    pub(super) fn settings(&self) -> Settings {
-        let priorities = [
-            self.ui_touch_priority,
-            self.ui_raycaster_priority,
-            self.object_raycaster_priority,
-            self.teleport_priority,
-        ];
-        Settings {
-            enabled: self.use_raycaster,
-            side: Side::BOTH.get(self.side as usize).copied(),
-            tracker: self.tracker.clone(),
-            head: self.head.get(),
-            hand: self.hand_collider.get().map(|hand| hand.instance_id()),
-            notifies_objects: !self.ignore_physics_raycaster,
-            index_point: self.index_point.get(),
-            knuckle: self.knuckle.get(),
-            aim: AimSettings {
-                head_downward_offset: self.head_downward_offset.get(),
-                head_side_offset: self.head_side_offset.get(),
-                following_distance: self.following_distance.get(),
-                vertical_weight: self.vertical_weight.get(),
-                horizon_weight: self.horizon_weight.get(),
-            },
-            priorities: Priorities(priorities),
-            touch_mask: self.ui_touch_mask as u32,
-            touch_radius: self.touch_collider_radius.get(),
-            focus_distance: self.focus_distance.get(),
-            ui_mask: self.ui_raycaster_mask as u32,
-            points_while_holding: match self.ray_while_holding {
-                Self::HOLDING_RAY_IN_PAUSE => {
-                    self.base().is_inside_tree() && self.base().get_tree().is_paused()
-                }
-                other => other == Self::HOLDING_RAY_ALWAYS,
-            },
-            drag: DragSettings {
-                threshold_min: self.drag_threshold_min.get(),
-                threshold_coefficient: self.drag_threshold_coefficient.get(),
-                scale: self.drag_scale_coefficient.get(),
-            },
-            object_mask: self.object_mask as u32,
-            object_reach: self.object_ray_max_distance.get(),
-            cast_radius: self.cast_radius.get(),
-            teleport: self.teleport_settings(),
-            physics_root: self.physics_root.get(),
-        }
-    }
-
-    fn teleport_settings(&self) -> TeleportSettings {
-        TeleportSettings {
-            valid_mask: self.valid_terrain_mask as u32,
-            forbidden_mask: (self.invalid_terrain_mask | self.block_mask) as u32,
-            obstacle_mask: self.obstacle_mask as u32,
-            max_slope: self.teleport_max_slope.get().to_radians(),
-            moves_player: self.move_origin,
-            arc: ArcSettings {
-                max_distance: self.teleport_max_distance.get(),
-                min_angle: self.min_angle.get().to_radians(),
-                max_angle: self.max_angle.get().to_radians(),
-                flexible_angle: self.flexible_angle.get().to_radians(),
-            },
-        }
-    }
-
-    pub(super) fn look(&self) -> Look {
-        Look {
-            hover_color: self.hover_color,
-            active_color: self.active_color,
-            invalid_color: self.invalid_color,
-            beam: self.beam_scene.clone(),
-            cursor: self.cursor_scene.clone(),
-            touch_ring: self.touch_ring_scene.clone(),
-            arc: self.arc_scene.clone(),
-        }
-    }
-
-    pub(super) fn camera_for_events(&self) -> Option<Gd<Camera3D>> {
-        let current = || self.base().get_viewport()?.get_camera_3d();
-        self.event_camera.get().or_else(current)
-    }
-}
-
-#[godot_api]
-impl INode3D for HandRaycaster {
-    // Unlike `enter_tree`, notifications arrive even if a script overrides the callback.
-    fn on_notification(&mut self, what: Node3DNotification) {
-        match what {
-            Node3DNotification::ENTER_TREE => system::enlist(self.base().instance_id()),
-            Node3DNotification::EXIT_TREE => system::dismiss(self.base().instance_id()),
-            _ => {}
-        }
-    }
-
-    fn on_set(&mut self, _property: StringName, _value: Variant) -> bool {
-        if Engine::singleton().is_editor_hint() {
-            self.base_mut()
-                .call_deferred("update_configuration_warnings", &[]);
-        }
-        false
-    }
-
-    fn get_configuration_warnings(&self) -> PackedStringArray {
-        let teleport = self.teleport_settings();
-        let faults = [
-            (
-                find_origin(&self.to_gd().upcast()).is_none(),
-                "Move this node below an XROrigin3D, so that the ray follows the player.",
-            ),
-            (
-                self.side == Self::HAND_NONE,
-                "Side is None, so this node does nothing. Choose Left or Right.",
-            ),
-            (
-                teleport.arc.min_angle > teleport.arc.max_angle,
-                "Min Angle is above Max Angle, so each is used as the other. Exchange them.",
-            ),
-            (
-                teleport.valid_mask == 0 && teleport.forbidden_mask | teleport.obstacle_mask != 0,
-                "There is nowhere to teleport to. Add the ground's layer to Valid Terrain Mask.",
-            ),
-            (
-                teleport.valid_mask & teleport.forbidden_mask != 0,
-                "A layer of Valid Terrain Mask is also in Invalid Terrain Mask or Block Mask, \
-                 which win. Remove it from one of them.",
-            ),
-        ];
-        let present = faults.into_iter().filter(|(present, _)| *present);
-        present.map(|(_, advice)| GString::from(advice)).collect()
-    }
 }
