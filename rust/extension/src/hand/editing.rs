@@ -1,26 +1,22 @@
 //! Keeps what the editor shows of a hand up to date. Nothing here runs in a game.
 
-use godot::classes::{EditorInterface, Engine, ProjectSettings};
+use godot::classes::{EditorInterface, ProjectSettings};
 use godot::prelude::*;
 
 use super::PhysicsHandSkeleton;
 use super::bone;
-use crate::inspector::refresh_editor;
-
-fn in_editor() -> bool {
-    Engine::singleton().is_editor_hint()
-}
+use crate::inspector::{is_in_editor, refresh_editor};
 
 impl PhysicsHandSkeleton {
     pub(super) fn begin_editing(&mut self) {
-        if in_editor() {
+        if is_in_editor() {
             self.base_mut().set_process_internal(true);
             ProjectSettings::singleton().connect("settings_changed", &self.recheck());
         }
     }
 
     pub(super) fn end_editing(&mut self) {
-        if in_editor() {
+        if is_in_editor() {
             ProjectSettings::singleton().disconnect("settings_changed", &self.recheck());
         }
     }
@@ -31,7 +27,7 @@ impl PhysicsHandSkeleton {
 
     /// One bone's change can alter the warnings and the gizmos of all the others.
     pub(super) fn update_editor(&mut self) {
-        if in_editor() && self.bone_table.is_stale() {
+        if is_in_editor() && self.bone_table.is_stale() {
             self.refresh_bones();
             refresh_editor(&mut self.base_mut(), false);
             for mut bone in bone::below(&self.to_gd().upcast()) {
@@ -43,7 +39,7 @@ impl PhysicsHandSkeleton {
     /// The side or the model changed, so the bones belong elsewhere.
     pub(super) fn rest_pose_changed(&mut self) {
         self.appearance_changed();
-        if in_editor() && self.base().is_inside_tree() {
+        if is_in_editor() && self.base().is_inside_tree() {
             self.bone_table.invalidate();
             let (hand, rest) = (self.to_gd(), self.rest_pose());
             let _reentrant = self.base_mut();
@@ -55,7 +51,7 @@ impl PhysicsHandSkeleton {
     }
 
     pub(super) fn press_auto_add(&mut self) {
-        if in_editor() {
+        if is_in_editor() {
             // The button holds a borrow, and the new bones bind the hand as they enter the tree.
             self.run_deferred_gd(add_bones_undoably);
         }
