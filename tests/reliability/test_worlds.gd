@@ -170,11 +170,12 @@ func test_the_grabbed_handler_changes_the_scene():
 func test_a_scene_is_loaded_on_a_thread():
 	assert_eq(ResourceSaver.save(_pack_level(), SAVED_SCENE), OK)
 	var uncached := ResourceLoader.CACHE_MODE_IGNORE
-	assert_eq(ResourceLoader.load_threaded_request(SAVED_SCENE, "", true, uncached), OK)
-	var loading := ResourceLoader.THREAD_LOAD_IN_PROGRESS
-	while ResourceLoader.load_threaded_get_status(SAVED_SCENE) == loading:
+	# Godot 4.6 leaks the token of `load_threaded_request` if the result is fetched at once.
+	var worker := Thread.new()
+	worker.start(ResourceLoader.load.bind(SAVED_SCENE, "", uncached))
+	while worker.is_alive():
 		await ticks(1)
-	await _enter(ResourceLoader.load_threaded_get(SAVED_SCENE))
+	await _enter(worker.wait_to_finish())
 	DirAccess.remove_absolute(SAVED_SCENE)
 	assert_true(hand.get_bone(INDEX_DISTAL).shape is SphereShape3D, "the saved bone's shape")
 	await _expect_to_lift_the_levels_baton("loaded on a thread")
