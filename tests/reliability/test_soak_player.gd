@@ -244,4 +244,4 @@ func test_the_view_never_moves_faster_than_stick_gravity_or_hands_explain():
 	)
 	assert_eq(_first_fault, "")
 	for what in ["on the stairs", "blinded", "on the rope", "on the ledge"]:
-		assert_gt(_counts.get(what, 0), time / 100.0, what)
+		assert_gt(float(_counts.get(what, 0)), time / 100.0, what)
