@@ -42,7 +42,7 @@ func test_nothing_breaks_speeds_up_or_piles_up():
 	expect_at_most("soak, objects gained", late - early, 0.0)
 	for start: String in ENDS:
 		assert_eq(told.count(ENDS[start]), told.count(start), start)
-	assert_gt(told.count("inserted"), seconds / 10.0)
+	assert_gt(float(told.count("inserted")), seconds / 10.0)
 
 
 func _begin(seed_value: int) -> void:

@@ -346,4 +346,5 @@ func test_nothing_breaks_speeds_up_or_piles_up():
 		"soak, growth of the process", (late.resident - early.resident) / 1e6, 16.0, "MB"
 	)
 	for signal_name in ["contact_started", "grabbed", "released", "tracking_regained"]:
-		assert_gt(_emissions.get(signal_name, 0), time / 20.0, "emissions of " + signal_name)
+		var count: float = _emissions.get(signal_name, 0)
+		assert_gt(count, time / 20.0, "emissions of " + signal_name)
