@@ -265,6 +265,17 @@ func test_a_dial_follows_and_rests_on_a_detent(kind = use_parameters(["pinch", "
 	expect_at_most("a dial by %s, percent off" % kind, worst * 100.0, 2.0)
 
 
+func test_fingers_that_close_on_a_dial_leave_it_at_its_setting():
+	var worst := 0.0
+	for attempt in tries(6):
+		renew_rig(attempt, "pinch")
+		var dial := add_dial({max_angle = deg_to_rad(270.0), value = 0.5})
+		await right.take(Transform3D(Basis.IDENTITY, SPOT), 0.025)
+		assert_eq(right.hand.get_held_body(), dial)
+		worst = maxf(worst, absf(dial.value - 0.5) * 270.0)
+	expect_at_most("a dial that is taken, degrees turned", worst, 2.0)
+
+
 func test_a_script_sets_a_control_and_a_saved_scene_keeps_its_travel():
 	var scene: Node3D = place(Node3D.new(), SPOT)
 	scene.scale = Vector3.ONE * 2.0

@@ -287,6 +287,7 @@ impl PhysicsHand {
 
     /// Raises a hand whose fingers would close into a table, and lowers it again as it can.
     fn make_room(&mut self, world: &mut World, allowance: f32) -> Option<()> {
+        let is_over_loose_body = world.actor(self.actor)?.holds_above_loose_body(world);
         let actor = world.actors.get_mut(&self.actor)?;
         // Through the hand's whole strength, a tracker's tremor would rock a stack.
         let id = actor.held()?;
@@ -299,9 +300,13 @@ impl PhysicsHand {
         if body.pressed && world.proxies.iter().any(is_beside) {
             self.grabber.steadying_for = STEADYING_TIME;
         }
-        if !actor.is_posed && self.grabber.steadying_for > 0.0 {
-            let down = body.dynamics()?.gravity.normalize_or_zero();
-            self.grabber.lift.stand_still(actor, down);
+        let is_steadied = self.grabber.steadying_for > 0.0;
+        if !actor.is_posed && (is_steadied || is_over_loose_body) {
+            let down = body.dynamics()?.gravity.normalize_or(Vec3::NEG_Y);
+            self.grabber.lift.keep_plumb(actor, down);
+            if is_steadied {
+                self.grabber.lift.keep_height(actor, down);
+            }
             return Some(());
         }
         if !actor.is_posed {
@@ -379,6 +384,9 @@ impl PhysicsHand {
             .filter(|actor| actor.active)?;
         if self.grabber.steadying_for <= 0.0 {
             self.grabber.lift.fade(actor, allowance(actor, dt));
+        } else if let Some((_, time)) = &mut actor.parting {
+            // A trembling palm would nudge what it has just set on a stack.
+            *time = time.max(2.0 * dt);
         }
         let wrist = actor.bones.first()?.pose;
         let lies_at = |id| Some(wrist.inv_mul(&world.proxies.get(&id)?.pose));

@@ -124,18 +124,27 @@ impl Lift {
         }
     }
 
-    /// Keeps the hand where it is, while the ghost only trembles or presses a little way `down`.
+    /// Keeps the hand at its height, while the ghost only trembles or presses a little way `down`.
     /// It gives way to any larger motion.
-    pub(super) fn stand_still(&mut self, actor: &mut Actor, down: Vec3) {
+    pub(super) fn keep_height(&mut self, actor: &mut Actor, down: Vec3) {
         let wrist = &actor.bones[0];
         let still = (actor.space.motion * wrist.pose).translation - wrist.target.translation;
-        let wanted = self.0 + still;
-        let raised = -down * (-down.dot(wanted)).clamp(0.0, OVERSHOOT * actor.scale);
-        let most = (BACKLASH * actor.scale).max(self.0.distance(raised));
-        self.shift(
-            actor,
-            raised + (wanted - raised).clamp_length_max(most) - self.0,
-        );
+        let now = -down.dot(self.0);
+        let lowest = now.min(-BACKLASH * actor.scale);
+        let highest = now.max((OVERSHOOT + BACKLASH) * actor.scale);
+        let wanted = (now - down.dot(still)).clamp(lowest, highest);
+        self.shift(actor, down * (now - wanted));
+    }
+
+    /// Takes up the ghost's tremor across `down`. It goes by the last target, since a hand
+    /// that went by its own pose would follow a stack that begins to lean.
+    pub(super) fn keep_plumb(&mut self, actor: &mut Actor, down: Vec3) {
+        let wrist = &actor.bones[0];
+        let still = (actor.space.motion * wrist.last_target).translation - wrist.target.translation;
+        let now = self.0.reject_from_normalized(down);
+        let most = (BACKLASH * actor.scale).max(now.length());
+        let wanted = (now + still.reject_from_normalized(down)).clamp_length_max(most);
+        self.shift(actor, wanted - now);
     }
 
     /// Keeps the fingers' goals out of the `obstacles`, which are in the solver's space. The hand

@@ -43,9 +43,12 @@ impl PhysicsHand {
             && self.intent.closure().bend[Finger::Middle as usize] < POINTING;
         let surroundings = actor.surroundings(0.0);
         let is_in_danger = |id: BodyId, body: &ProxyBody| {
+            // The first finger to arrive would turn a dial off its setting.
+            let is_meant = is_closing && self.grabber.state.target() == Some(id);
             surroundings.intersects(&body.bounds)
-                && (is_careful || (reaches && actor.would_topple(body)))
-                && actor.could_knock_away(id, body)
+                && ((is_meant && world.is_control(id))
+                    || (is_careful || (reaches && actor.would_topple(body)))
+                        && actor.could_knock_away(id, body))
         };
         let mut endangered: Vec<_> = world
             .proxies
@@ -106,7 +109,7 @@ impl Actor {
         })
     }
 
-    fn holds_above_loose_body(&self, world: &World) -> bool {
+    pub(super) fn holds_above_loose_body(&self, world: &World) -> bool {
         let held = self
             .held()
             .and_then(|id| Some((id, world.proxies.get(&id)?)));

@@ -190,6 +190,12 @@ impl World {
         self.mounts.get(&id)?.result
     }
 
+    /// Whether it is a slider or a hinge.
+    pub(crate) fn is_control(&self, id: BodyId) -> bool {
+        let mount = self.mounts.get(&id).map(|mounted| &mounted.mount);
+        mount.is_some_and(|mount| mount.axis.is_some() && !mount.is_stowed)
+    }
+
     /// Whether no joint ties the body to something that cannot be moved.
     pub fn is_loose(&self, id: BodyId) -> bool {
         self.anchors(&self.assembly(id)).next().is_none()
