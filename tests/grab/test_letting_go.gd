@@ -19,7 +19,14 @@ const LONG_HOLDS := {
 func _add_rig() -> Rig:
 	hand.free()
 	source.free()
-	return add_child_autofree(Rig.new(3))
+	# How far a tower leans under a new load depends on the order of its bodies in Jolt, and in a
+	# shared world that depends on the tests before.
+	var viewport: SubViewport = add_child_autofree(
+		configure(SubViewport.new(), {own_world_3d = true})
+	)
+	var rig := Rig.new(3)
+	viewport.add_child(rig)
+	return rig
 
 
 func test_a_minute_of_waving_drops_nothing(name = use_parameters(LONG_HOLDS.keys())):

@@ -91,3 +91,31 @@ func test_a_shoved_body_recovers(whole = use_parameters([true, false])):
 	await seconds(1.5)
 	expect_at_most("the error after 2 s", errors().max(), 10.0)
 	assert_signal_not_emitted(ragdoll, "recovered", "it came back by its own force")
+
+
+func test_queries_find_a_running_figure_where_it_is():
+	if not await _start("Jog_Fwd_Loop"):
+		return
+	var query := PhysicsPointQueryParameters3D.new()
+	query.collision_mask = ragdoll.collision_layer
+	var space := skeleton.get_world_3d().direct_space_state
+	var found := []
+	var look := func():
+		for ends in [["DEF-shin.L", "DEF-foot.L"], ["DEF-forearm.R", "DEF-hand.R"]]:
+			query.position = posed(bone(ends[0])).lerp(posed(bone(ends[1])), 0.5)
+			found.append(not space.intersect_point(query).is_empty())
+	ragdoll.pose_updated.connect(look)
+	await ticks(90)
+	assert_eq([found.size(), found.count(false)], [180, 0])
+
+
+func test_a_script_reads_a_finger_as_it_is_in_this_tick():
+	if not await _start("Idle_Loop"):
+		return
+	(skeleton.owner.find_children("*", "AnimationPlayer")[0] as AnimationPlayer).pause()
+	await ticks(30)
+	var finger := bone("DEF-f_index.03.R")
+	var offs := []
+	ragdoll.pose_updated.connect(func(): offs.append(solved_at(finger).distance_to(posed(finger))))
+	await gradually(0.5, func(share): bend(skeleton, "DEF-f_index.01.R", Vector3.BACK, share))
+	expect_at_most("the finger's error", offs.max(), 1.0)

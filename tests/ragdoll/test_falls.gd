@@ -206,3 +206,23 @@ func test_a_held_sword_strikes_one_that_needed_no_solver():
 	assert_signal_emitted(grabbable, "struck")
 	assert_eq(get_signal_parameters(grabbable, "struck", 0)[0], ragdoll)
 	assert_eq(get_signal_parameters(ragdoll, "contact_started").slice(0, 2), [sword, bone("Chest")])
+
+
+func test_a_sleeper_is_drawn_anew_only_when_its_skeleton_changes():
+	if not await _start(UNREAL):
+		return
+	ragdoll.strength = 0.0
+	await seconds(6.0)
+	var head := bone("Head")
+	var lies_at := drawn(head).origin
+	var drawings := []
+	skeleton.skeleton_updated.connect(func(): drawings.append(drawn(head).origin))
+	await ticks(40)
+	assert_eq(drawings, [])
+
+	skeleton.position.x += 0.5
+	await ticks(2)
+	bend(skeleton, "spine_01", Vector3.RIGHT, 0.5)
+	await ticks(2)
+	assert_gte(drawings.size(), 2)
+	expect_at_most("its shift", drawings.map(lies_at.distance_to).max(), 0.1)

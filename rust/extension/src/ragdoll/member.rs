@@ -5,7 +5,7 @@ use std::rc::Rc;
 use glam::Vec3;
 use godot::classes::{ProjectSettings, Skeleton3D};
 use godot::prelude::*;
-use tangible_solver::{ActorId, ContactChange, ContactTracker, Layout, Other, Ragdoll, World};
+use tangible_solver::{ActorId, ContactChange, ContactTracker, Layout, Ragdoll, World};
 
 use super::contacts;
 use super::holds::{self, Holds};
@@ -15,12 +15,14 @@ use super::{GhostRagdoll, warnings};
 use crate::convert::ToGlam;
 use crate::hand::{DebugView, HandView};
 use crate::report::{WarnOnce, describe, instability};
-use crate::simulation::{Member, Needs, Report, Surroundings};
+use crate::simulation::{Member, Needs, Report, Roster, Surroundings};
 use crate::skin::Pace;
 
-/// What seldom changes is read once in this many ticks: which other actors it passes through, and
-/// while it sleeps, its skeleton.
+/// A sleeper's skeleton is read once in this many ticks, and so are the fingers and other details of
+/// a ragdoll that can do without them.
 const SELDOM: u64 = 16;
+
+const NO_SIZE: &str = "The transform of its ghost or skeleton has no size, or is not finite.";
 
 pub fn factory(node: InstanceId, world: &mut World) -> Box<dyn Member> {
     let mut ragdoll = Ragdoll::new(world);
@@ -42,7 +44,8 @@ pub fn factory(node: InstanceId, world: &mut World) -> Box<dyn Member> {
         passed: Passed::default(),
         // So that a crowd does not do its seldom work in one tick.
         ticks: node.to_i64() as u64 >> 24,
-        is_ghost_stale: false,
+        unread: Unread::Nothing,
+        is_still: false,
         pose_updated: Rc::new("pose_updated".into()),
         recovered: false,
         interpolated: false,
@@ -69,8 +72,9 @@ pub struct RagdollMember {
     exceptions: Vec<InstanceId>,
     passed: Passed,
     ticks: u64,
-    /// Whether the ghost was not read in this tick.
-    is_ghost_stale: bool,
+    unread: Unread,
+    /// Whether it slept through the last tick.
+    is_still: bool,
     pose_updated: Rc<StringName>,
     recovered: bool,
     /// Whether Godot draws the skeleton between ticks.
@@ -88,16 +92,26 @@ pub struct RagdollMember {
 struct Passed {
     actors: Vec<ActorId>,
     exceptions: Vec<InstanceId>,
-    nodes: Vec<Option<InstanceId>>,
+    roster: u64,
+}
+
+/// What was not read of the ghost in this tick.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Unread {
+    Nothing,
+    Details,
+    All,
 }
 
 impl RagdollMember {
-    /// For a script that asks about the bones of a sleeper.
-    pub fn refresh_ghost(&mut self) {
-        if std::mem::take(&mut self.is_ghost_stale)
-            && let Some(pose) = self.posing.as_ref().and_then(Posing::read)
-        {
-            self.ragdoll.see(&pose);
+    /// For a script that asks about the bones.
+    pub fn refresh_ghost(&mut self) -> Option<()> {
+        let unread = std::mem::replace(&mut self.unread, Unread::Nothing);
+        let posing = self.posing.as_ref().filter(|_| unread != Unread::Nothing)?;
+        let pose = posing.read()?;
+        match unread {
+            Unread::Details => self.ragdoll.see_details(&pose),
+            _ => self.ragdoll.see(&pose).then_some(()),
         }
     }
 
@@ -116,24 +130,14 @@ impl RagdollMember {
         settings.collision_mask = node.collision_mask as u32;
     }
 
-    fn update_passed(&mut self, world: &World, surroundings: &Surroundings) {
-        let nodes = || {
-            world
-                .actor_ids()
-                .map(|it| surroundings.node(Other::Bone(it, 0)))
-        };
-        let is_current = self.passed.exceptions == self.exceptions
-            && nodes().eq(self.passed.nodes.iter().copied());
-        if is_current && !self.ticks.is_multiple_of(SELDOM) {
-            return;
+    fn update_passed(&mut self, roster: &Roster) {
+        if (self.passed.roster, &self.passed.exceptions) != (roster.version(), &self.exceptions) {
+            self.passed = Passed {
+                actors: roster.at_or_below(&self.exceptions).collect(),
+                exceptions: self.exceptions.clone(),
+                roster: roster.version(),
+            };
         }
-        let all = world.actor_ids().zip(nodes());
-        let passed = all.filter(|(_, node)| node.is_some_and(|node| self.is_excepted(node)));
-        self.passed = Passed {
-            actors: passed.map(|(actor, _)| actor).collect(),
-            exceptions: self.exceptions.clone(),
-            nodes: nodes().collect(),
-        };
     }
 
     pub fn model_of(&mut self, skeleton: &Gd<Skeleton3D>) -> &mut Model {
@@ -143,6 +147,7 @@ impl RagdollMember {
 
     /// Sets `layout` if the ragdoll can be simulated. The error may come with that, too.
     fn follow(&mut self, node: &GhostRagdoll, world: &mut World, dt: f32) -> Result<(), String> {
+        let last_layout = self.layout.take();
         let Some(skeleton) = node
             .skeleton
             .get()
@@ -171,10 +176,20 @@ impl RagdollMember {
         if !posing.matches_any(layout.simulated_bones()) {
             return Err(warnings::NO_MATCH.to_owned());
         }
-        let pose = posing
-            .read()
-            .ok_or("The transform of its ghost or skeleton has no size, or is not finite.")?;
-        let is_sound = self.ragdoll.aim(world, &layout, &pose, dt);
+        let is_brief = ghost.is_none()
+            && last_layout.is_some_and(|last| Rc::ptr_eq(&last, &layout))
+            && self.ragdoll.may_skip_details()
+            && (self.ragdoll.is_out_cold() || !self.ticks.is_multiple_of(SELDOM));
+        let is_sound = if is_brief {
+            let pose = posing.read_bones(&skeleton, layout.main_bones());
+            self.unread = Unread::Details;
+            self.ragdoll
+                .aim_main_bones(world, &pose.ok_or(NO_SIZE)?, dt)
+        } else {
+            let pose = posing.read().ok_or(NO_SIZE)?;
+            self.unread = Unread::Nothing;
+            self.ragdoll.aim(world, &layout, &pose, dt)
+        };
         self.layout = Some(layout);
 
         self.pace.set_owner(&skeleton.clone().upcast());
@@ -205,12 +220,6 @@ impl RagdollMember {
             );
         }
         fault.map_or(Ok(()), Err)
-    }
-
-    fn is_excepted(&self, node: InstanceId) -> bool {
-        let node = Gd::<Node>::try_from_instance_id(node).ok();
-        std::iter::successors(node, |node| node.get_parent())
-            .any(|node| self.exceptions.contains(&node.instance_id()))
     }
 
     fn draw_debug_view(&mut self, world: &World) {
@@ -264,12 +273,13 @@ impl Member for RagdollMember {
         let node = this.bind();
         self.ticks = self.ticks.wrapping_add(1);
         self.read_settings(&node);
-        self.is_ghost_stale = node.enabled
+        let may_skip = node.enabled
             && self.ragdoll.is_out_cold()
             && self.posing.is_some()
             && !self.ticks.is_multiple_of(SELDOM);
-        if !self.is_ghost_stale {
-            self.layout = None;
+        self.unread = Unread::All;
+        if !may_skip {
+            self.layout.take_if(|_| !node.enabled);
             match node.enabled.then(|| self.follow(&node, world, dt)) {
                 Some(Err(cause)) => self
                     .fault
@@ -301,10 +311,11 @@ impl Member for RagdollMember {
 
     fn finish(&mut self, world: &mut World, surroundings: &Surroundings, dt: f32) -> Report {
         let was_out_cold = self.ragdoll.is_out_cold();
-        self.update_passed(world, surroundings);
-        let passes = |actor| self.passed.actors.contains(&actor);
-        self.ragdoll.finish(world, passes, dt);
-        let is_unchanged = self.is_ghost_stale && was_out_cold && self.ragdoll.is_out_cold();
+        self.update_passed(surroundings.roster);
+        self.ragdoll.finish(world, &self.passed.actors, dt);
+        let is_still = was_out_cold && self.ragdoll.is_out_cold();
+        let was_still = std::mem::replace(&mut self.is_still, is_still);
+        let is_unchanged = self.unread != Unread::Nothing && was_still && is_still;
         if let (Some(posing), Some(layout), false) = (&self.posing, &self.layout, is_unchanged) {
             let step = self.pace.advance(false);
             let needs_posing = !self.ragdoll.is_on_ghost() || posing.has_separate_ghost();
@@ -316,7 +327,7 @@ impl Member for RagdollMember {
                 },
                 tick: step.number,
                 interpolated: self.interpolated || step.smoothing.is_some(),
-                is_still: was_out_cold && self.ragdoll.is_out_cold(),
+                is_still,
             }));
         }
         self.draw_debug_view(world);

@@ -11,6 +11,9 @@ use tangible_solver::{Figure, GhostPose, Layout, Shown};
 use crate::convert::{ToEngine, ToGlam};
 use crate::skin::{self, Helper};
 
+/// A skeleton emits it for poses that are set on it, but not for those of its modifiers.
+const POSED: &str = "pose_updated";
+
 /// One skeleton, with a modifier of ours on it.
 struct Tap {
     skeleton: InstanceId,
@@ -33,6 +36,13 @@ impl Tap {
         (self.node.is_instance_valid() && self.node.is_inside_tree()).then(|| self.node.clone())
     }
 
+    fn to_world(skeleton: &mut Gd<Skeleton3D>) -> Affine3A {
+        match Engine::singleton().is_in_physics_frame() {
+            true => skeleton.get_global_transform().glam(),
+            false => skeleton.get_global_transform_interpolated().glam(),
+        }
+    }
+
     /// The transform in the world, and the poses in the skeleton's space.
     fn read(&self) -> Option<(Affine3A, Vec<Affine3A>)> {
         let mut skeleton = self.skeleton()?;
@@ -44,15 +54,12 @@ impl Tap {
         } else {
             global_poses(&skeleton)
         };
-        let to_world = match Engine::singleton().is_in_physics_frame() {
-            true => skeleton.get_global_transform(),
-            false => skeleton.get_global_transform_interpolated(),
-        };
-        Some((to_world.glam(), poses))
+        Some((Self::to_world(&mut skeleton), poses))
     }
 }
 
-fn global_poses(skeleton: &Gd<Skeleton3D>) -> Vec<Affine3A> {
+/// Not a `Gd`, each use of which checks once more that its object is alive.
+fn global_poses(skeleton: &Skeleton3D) -> Vec<Affine3A> {
     (0..skeleton.get_bone_count())
         .map(|bone| skeleton.get_bone_global_pose(bone).glam())
         .collect()
@@ -76,10 +83,12 @@ struct Drawing {
     poses: Vec<(i32, Transform3D)>,
     skeleton: Transform3D,
     between: Vec<(i32, Transform3D)>,
+    /// The skeleton's number of children, if no modifier but ours is among them.
+    alone_among: Option<i32>,
 }
 
 impl Drawing {
-    fn is_current(&self, skeleton: &Gd<Skeleton3D>) -> bool {
+    fn is_current(&self, skeleton: &Skeleton3D) -> bool {
         let count = skeleton.get_bone_count();
         let has_stayed =
             |(bone, pose): &(i32, _)| *bone < count && skeleton.get_bone_pose(*bone) == *pose;
@@ -87,6 +96,26 @@ impl Drawing {
             && self.poses.iter().all(|(bone, _)| *bone < count)
             && self.between.iter().all(has_stayed)
     }
+
+    /// Whether Godot goes on showing it, provided that no pose has been set.
+    fn lasts(&self, skeleton: &Skeleton3D) -> bool {
+        self.alone_among == Some(child_count(skeleton))
+            && skeleton.get_global_transform() == self.skeleton
+    }
+}
+
+fn child_count(skeleton: &Skeleton3D) -> i32 {
+    skeleton.get_child_count_ex().include_internal(true).done()
+}
+
+/// Every skeleton also has an internal simulator, which is idle without physical bones.
+fn has_one_modifier(skeleton: &Skeleton3D) -> bool {
+    let poses = |child: &Gd<Node>| match child.is_class("PhysicalBoneSimulator3D") {
+        true => child.get_child_count() > 0,
+        false => child.is_class("SkeletonModifier3D") || child.is_class("PhysicalBone3D"),
+    };
+    let children = skeleton.get_children_ex().include_internal(true).done();
+    children.iter_shared().filter(poses).count() == 1
 }
 
 /// What the tick and the modifiers share.
@@ -99,6 +128,8 @@ struct Link {
     drawing: RefCell<Option<Drawing>>,
     /// Whether what was last drawn differs from the skeleton's own pose.
     was_shown: Cell<bool>,
+    /// Whether a pose has been set on the skeleton since it was last drawn.
+    was_posed: Rc<Cell<bool>>,
 }
 
 impl Link {
@@ -117,6 +148,13 @@ impl Link {
             .map(|bone| theirs.get((*bone)?).copied())
             .collect();
         GhostPose::copied(&self.figure, [to_world, ghost_to_world], &poses, &theirs)
+    }
+
+    /// Whether the skeleton shows a sleeper as it should already. Posing it again would cost more
+    /// than all else that a sleeper needs, and have its mesh skinned anew.
+    fn is_drawn(&self) -> bool {
+        let lasts = |it: &Drawing| self.own.node.is_instance_valid() && it.lasts(&self.own.node);
+        !self.was_posed.take() && self.drawing.borrow().as_ref().is_some_and(lasts)
     }
 
     fn draw(&self, skeleton: &mut Gd<Skeleton3D>) {
@@ -145,10 +183,12 @@ impl Link {
                 between: between
                     .map(|bone| (bone, skeleton.get_bone_pose(bone)))
                     .collect(),
+                alone_among: (keeps && has_one_modifier(skeleton)).then(|| child_count(skeleton)),
             })
         }) else {
             return;
         };
+        let skeleton = &mut **skeleton;
         for (bone, pose) in &drawing.poses {
             skeleton.set_bone_pose(*bone, *pose);
         }
@@ -188,6 +228,7 @@ pub fn match_bones(figure: &Figure, ghost: &Gd<Skeleton3D>) -> Vec<Option<usize>
 pub struct Posing {
     link: Rc<Link>,
     modifiers: Vec<Helper<TangibleRagdollModifier>>,
+    on_posed: Callable,
 }
 
 impl Posing {
@@ -196,6 +237,10 @@ impl Posing {
         skeleton: &Gd<Skeleton3D>,
         ghost: Option<&Gd<Skeleton3D>>,
     ) -> Self {
+        let was_posed = Rc::new(Cell::new(true));
+        let flag = was_posed.clone();
+        let on_posed = Callable::from_fn("tangible_note_pose", move |_| flag.set(true));
+        skeleton.clone().connect(POSED, &on_posed);
         let link = Rc::new(Link {
             figure: figure.clone(),
             own: Tap::new(skeleton),
@@ -209,6 +254,7 @@ impl Posing {
             solved: RefCell::default(),
             drawing: RefCell::default(),
             was_shown: Cell::default(),
+            was_posed,
         });
         let attach = |skeleton: &Gd<Skeleton3D>| {
             let mut modifier = TangibleRagdollModifier::new_alloc();
@@ -217,7 +263,11 @@ impl Posing {
             Helper::attach(modifier, skeleton.instance_id(), true)
         };
         let modifiers = std::iter::once(skeleton).chain(ghost).map(attach).collect();
-        Self { link, modifiers }
+        Self {
+            link,
+            modifiers,
+            on_posed,
+        }
     }
 
     pub fn is_for(&self, figure: &Rc<Figure>, ghost: Option<&Gd<Skeleton3D>>) -> bool {
@@ -247,6 +297,21 @@ impl Posing {
         self.link.read()
     }
 
+    /// As [`Self::read`], for these bones alone, in a tick. There must be no separate ghost.
+    pub fn read_bones(
+        &self,
+        skeleton: &Skeleton3D,
+        bones: impl Iterator<Item = usize>,
+    ) -> Option<GhostPose> {
+        let modified = self.link.own.modified.borrow();
+        let pose = |bone: usize| match modified.get(bone) {
+            Some(pose) => *pose,
+            None => skeleton.get_bone_global_pose(bone as i32).glam(),
+        };
+        let poses: Vec<_> = bones.map(pose).collect();
+        GhostPose::own(skeleton.get_global_transform().glam(), &poses)
+    }
+
     /// With `None` the skeleton shows its own pose.
     pub fn show(&self, solved: Option<Solved>) {
         self.link.solved.replace(solved);
@@ -261,6 +326,9 @@ impl Posing {
 impl Drop for Posing {
     fn drop(&mut self) {
         self.show(None);
+        if self.link.own.node.is_instance_valid() {
+            self.link.own.node.clone().disconnect(POSED, &self.on_posed);
+        }
     }
 }
 
@@ -275,7 +343,10 @@ struct TangibleRagdollModifier {
 #[godot_api]
 impl ISkeletonModifier3D for TangibleRagdollModifier {
     fn process_modification(&mut self) {
-        let Some((link, mut skeleton)) = self.link.as_ref().zip(self.base().get_skeleton()) else {
+        let Some(link) = self.link.as_ref().filter(|link| !link.is_drawn()) else {
+            return;
+        };
+        let Some(mut skeleton) = self.base().get_skeleton() else {
             return;
         };
         let is_own = link.own.skeleton == skeleton.instance_id();

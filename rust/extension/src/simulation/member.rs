@@ -7,10 +7,40 @@ use std::rc::Rc;
 use godot::prelude::*;
 use tangible_solver::{ActorId, BodyId, Other, World};
 
-use super::mirror::{Mirror, Needs};
+use super::mirror::{Mirror, Needs, lineage};
 
-/// The node of each actor.
-pub type ActorMap = BTreeMap<ActorId, InstanceId>;
+/// Whose each actor is.
+#[derive(Default)]
+pub struct Roster {
+    /// Each actor's node, then that one's parent, and so on.
+    lineages: BTreeMap<ActorId, Vec<InstanceId>>,
+    /// It changes when one of them comes, goes, or moves in the tree.
+    version: u64,
+}
+
+impl Roster {
+    /// Call it whenever the node has entered the tree.
+    pub(super) fn enter(&mut self, actor: ActorId, node: InstanceId) {
+        self.lineages.insert(actor, lineage(node).collect());
+        self.version += 1;
+    }
+
+    pub(super) fn remove(&mut self, actor: ActorId) {
+        self.lineages.remove(&actor);
+        self.version += 1;
+    }
+
+    pub fn version(&self) -> u64 {
+        self.version
+    }
+
+    /// The actors whose nodes are among `nodes`, or below one of them.
+    pub fn at_or_below(&self, nodes: &[InstanceId]) -> impl Iterator<Item = ActorId> {
+        let all = self.lineages.iter();
+        all.filter(|(_, lineage)| lineage.iter().any(|node| nodes.contains(node)))
+            .map(|(actor, _)| *actor)
+    }
+}
 
 /// Work that runs user code: it moves nodes, writes trackers and emits signals. It is called once
 /// no borrow is held, and its node may have been freed by then.
@@ -50,7 +80,7 @@ pub trait Member: Any {
 /// Translates the solver's names to nodes, and back.
 pub struct Surroundings<'a> {
     pub(super) mirror: &'a Mirror,
-    pub(super) actor_map: &'a ActorMap,
+    pub roster: &'a Roster,
     /// The bodies by which Godot's queries see the member.
     pub query_proxies: Rc<[Rid]>,
 }
@@ -64,7 +94,7 @@ impl Surroundings<'_> {
     pub fn node(&self, other: Other) -> Option<InstanceId> {
         match other.body().map_or(other, BodyId::as_other) {
             Other::Body(body) => self.mirror.node(body),
-            Other::Bone(actor, _) => self.actor_map.get(&actor).copied(),
+            Other::Bone(actor, _) => self.roster.lineages.get(&actor)?.first().copied(),
         }
     }
 

@@ -13,7 +13,7 @@ use std::time::Instant;
 use godot::prelude::*;
 use tangible_solver::World;
 
-pub use member::{Factory, Member, Report, Surroundings};
+pub use member::{Factory, Member, Report, Roster, Surroundings};
 pub use mirror::{
     Mounting, NO_GRAB_GROUP, Needs, convert_shape, convert_stretched_shape, watch_from_the_start,
 };

@@ -1,4 +1,4 @@
-//! Copies of an actor's capsules in Godot's space, so that areas and casts find it. They push nothing.
+//! Copies of an actor's bones in Godot's space, so that areas and casts find it. They push nothing.
 
 use std::rc::Rc;
 
@@ -7,27 +7,29 @@ use godot::classes::PhysicsServer3D;
 use godot::classes::physics_server_3d::{BodyMode, BodyState};
 use godot::prelude::*;
 use tangible_hand::Pose;
-use tangible_solver::Actor;
+use tangible_solver::{Actor, Capsule};
 
 use super::mirror::Mirror;
 use crate::convert::ToEngine;
 
-/// A proxy is moved once an end is off by this share of its radius.
+/// A proxy is moved once it is off by this share of its radius.
 const MOVE_TOLERANCE: f32 = 0.03;
-/// Moving proxies is a quarter of a free hand's cost, so all but the fingertips may be off by this
-/// share for this many ticks.
-const BRIEF_TOLERANCE: f32 = 1.0;
-const BRIEF_TICKS: usize = 4;
-/// The same for the fingers of a ragdoll, which has thirty parts of them.
-const TWIG_TOLERANCE: f32 = 10.0;
-/// It gets a new shape, which costs far more, once its size is off by this share of its radius.
-const SIZE_TOLERANCE: f32 = 0.25;
+/// Moving proxies is a quarter of a free hand's cost, and more of a ragdoll's. So all but a hand's
+/// fingertips may be off by their radius, up to this many meters at life size, for some ticks.
+const BRIEF_TOLERANCE: f32 = 0.02;
+const HAND_TICKS: usize = 4;
+const RAGDOLL_TICKS: usize = 16;
+/// A capsule is set anew, which costs far more, once it is off by this share of its radius. A
+/// ragdoll's may be off by the brief tolerance, or each stir of its fingers would count.
+const SHAPE_TOLERANCE: f32 = 0.15;
 
 pub struct QueryProxies {
     node: InstanceId,
     proxies: Vec<QueryProxy>,
     bodies: Rc<[Rid]>,
     layer: u32,
+    /// The actor's build that they were made for.
+    build: u32,
     ticks: usize,
     asleep_for: usize,
     /// Bodies whose own mask would make them collide with the proxies.
@@ -35,12 +37,13 @@ pub struct QueryProxies {
 }
 
 struct QueryProxy {
+    bone: usize,
     body: Rid,
-    shape: Rid,
-    ends: [Vec3; 2],
-    length: f32,
-    radius: f32,
-    is_extremity: bool,
+    /// Each with the capsule that it was last given.
+    shapes: Vec<(Rid, Capsule)>,
+    /// The bone's pose that it was last given.
+    pose: Option<Pose>,
+    is_fingertip: bool,
 }
 
 impl QueryProxies {
@@ -50,6 +53,7 @@ impl QueryProxies {
             proxies: Vec::new(),
             bodies: Rc::default(),
             layer: 0,
+            build: 0,
             ticks: 0,
             asleep_for: 0,
             spared: Vec::new(),
@@ -72,76 +76,94 @@ impl QueryProxies {
         if layer == 0 || !actor.is_active() {
             return self.clear();
         }
-        let mut server = PhysicsServer3D::singleton();
-        if self.layer != layer || self.proxies.len() != actor.capsules().count() {
+        if (self.layer, self.build) != (layer, actor.build_count()) || self.proxies.is_empty() {
             self.clear();
-            self.layer = layer;
-            self.proxies = actor
-                .capsules()
-                .map(|capsule| QueryProxy::new(capsule, self.node, layer, mirror))
+            (self.layer, self.build, self.asleep_for) = (layer, actor.build_count(), 0);
+            self.proxies = (0..actor.bone_count())
+                .filter(|bone| actor.capsules_of(*bone).next().is_some())
+                .map(|bone| QueryProxy::new(actor, bone, self.node, layer, mirror))
                 .collect();
-            for (proxy, is_extremity) in self.proxies.iter_mut().zip(actor.extremities()) {
-                proxy.is_extremity = is_extremity;
-            }
             self.bodies = self.proxies.iter().map(|proxy| proxy.body).collect();
         }
-        self.ticks += 1;
-        let server = &mut *server;
-        self.asleep_for = if actor.is_asleep() {
-            self.asleep_for + 1
-        } else {
-            0
-        };
-        let capsules = actor
-            .capsules()
-            .take_while(|_| self.asleep_for <= BRIEF_TICKS);
-        for (index, (proxy, capsule)) in self.proxies.iter_mut().zip(capsules).enumerate() {
-            let is_twig = actor.is_twig(capsule.2);
-            let is_urgent = proxy.is_extremity && !is_twig;
-            let tolerance = match is_urgent || (self.ticks + index).is_multiple_of(BRIEF_TICKS) {
-                true if is_twig => BRIEF_TOLERANCE,
-                true => MOVE_TOLERANCE,
-                false if is_twig => TWIG_TOLERANCE,
-                false => BRIEF_TOLERANCE,
-            };
-            proxy.follow(capsule, tolerance, server);
+        self.asleep_for = usize::from(actor.is_asleep()) * (self.asleep_for + 1);
+        if self.asleep_for <= RAGDOLL_TICKS {
+            self.move_proxies(actor);
         }
+        self.spare_scanners(mirror);
+    }
 
-        for gone in self.spared.extract_if(.., |body| !mirror.contains(*body)) {
-            self.bodies
-                .iter()
-                .for_each(|proxy| server.body_remove_collision_exception(*proxy, gone));
+    fn move_proxies(&mut self, actor: &Actor) {
+        let server = &mut *PhysicsServer3D::singleton();
+        let (period, brief) = match actor.is_ragdoll() {
+            true => (RAGDOLL_TICKS, BRIEF_TOLERANCE * actor.scale),
+            false => (HAND_TICKS, 0.0),
+        };
+        self.ticks += 1;
+        for proxy in &mut self.proxies {
+            let radius = proxy.shapes[0].1.radius;
+            let tolerance =
+                if proxy.is_fingertip || (self.ticks + proxy.bone).is_multiple_of(period) {
+                    proxy.reshape(actor, brief, server);
+                    MOVE_TOLERANCE * radius
+                } else {
+                    radius.min(BRIEF_TOLERANCE * actor.scale)
+                };
+            proxy.place(actor.pose(proxy.bone), tolerance, server);
         }
-        for body in mirror.bodies_that_scan(layer) {
+    }
+
+    fn spare_scanners(&mut self, mirror: &Mirror) {
+        for gone in self.spared.extract_if(.., |body| !mirror.contains(*body)) {
+            for proxy in self.bodies.iter() {
+                PhysicsServer3D::singleton().body_remove_collision_exception(*proxy, gone);
+            }
+        }
+        for body in mirror.bodies_that_scan(self.layer) {
             if !self.spared.contains(&body) {
                 self.spared.push(body);
-                self.bodies
-                    .iter()
-                    .for_each(|proxy| server.body_add_collision_exception(*proxy, body));
+                for proxy in self.bodies.iter() {
+                    PhysicsServer3D::singleton().body_add_collision_exception(*proxy, body);
+                }
             }
         }
     }
 }
 
+/// Gives a shape the capsule's size, and returns its transform in the bone's frame.
+fn fit(shape: Rid, capsule: &Capsule, server: &mut PhysicsServer3D) -> Transform3D {
+    let (along, radius) = (capsule.end - capsule.start, capsule.radius);
+    let data = vdict! { "radius" => radius, "height" => along.length() + 2.01 * radius };
+    server.shape_set_data(shape, &data.to_variant());
+    let rotation = Quat::from_rotation_arc(Vec3::Y, along.normalize_or(Vec3::Y));
+    Pose::from_parts(capsule.start.midpoint(capsule.end), rotation.normalize()).godot()
+}
+
 impl QueryProxy {
-    fn new(capsule: (Vec3, Vec3, f32), node: InstanceId, layer: u32, mirror: &Mirror) -> Self {
-        let mut server = PhysicsServer3D::singleton();
-        let (body, shape) = (server.body_create(), server.capsule_shape_create());
-        let mut proxy = Self {
-            body,
-            shape,
-            ends: [Vec3::INFINITY; 2],
-            length: 0.0,
-            radius: 0.0,
-            is_extremity: false,
-        };
+    fn new(actor: &Actor, bone: usize, node: InstanceId, layer: u32, mirror: &Mirror) -> Self {
+        let server = &mut *PhysicsServer3D::singleton();
+        let body = server.body_create();
         server.body_set_mode(body, BodyMode::STATIC);
-        proxy.follow(capsule, MOVE_TOLERANCE, &mut server);
+        let add = |capsule: Capsule| {
+            let shape = server.capsule_shape_create();
+            let place = fit(shape, &capsule, server);
+            server
+                .body_add_shape_ex(body, shape)
+                .transform(place)
+                .done();
+            (shape, capsule)
+        };
+        let mut proxy = Self {
+            bone,
+            body,
+            shapes: actor.capsules_of(bone).map(add).collect(),
+            pose: None,
+            is_fingertip: !actor.is_ragdoll() && actor.is_extremity(bone),
+        };
+        proxy.place(actor.pose(bone), 0.0, server);
         // Static bodies cost a fifth as much, but only Jolt's areas notice them.
         if !mirror.is_jolt() {
             server.body_set_mode(body, BodyMode::KINEMATIC);
         }
-        server.body_add_shape(body, shape);
         server.body_attach_object_instance_id(body, node.to_i64() as u64);
         server.body_set_collision_layer(body, layer);
         server.body_set_collision_mask(body, 0);
@@ -151,24 +173,30 @@ impl QueryProxy {
         proxy
     }
 
-    fn follow(
-        &mut self,
-        (start, end, radius): (Vec3, Vec3, f32),
-        tolerance: f32,
-        server: &mut PhysicsServer3D,
-    ) {
-        let length = start.distance(end);
-        if (length - self.length).abs() / 2.0 + (radius - self.radius).abs()
-            > SIZE_TOLERANCE * radius
-        {
-            (self.length, self.radius) = (length, radius);
-            let data = vdict! { "radius" => radius, "height" => length + 2.01 * radius };
-            server.shape_set_data(self.shape, &data.to_variant());
+    /// `leeway` is in meters.
+    fn reshape(&mut self, actor: &Actor, leeway: f32, server: &mut PhysicsServer3D) {
+        let pairs = self.shapes.iter_mut().zip(actor.capsules_of(self.bone));
+        for (index, ((shape, was), now)) in (0..).zip(pairs) {
+            let moved = (now.start.distance(was.start)).max(now.end.distance(was.end));
+            if moved + (now.radius - was.radius).abs() > leeway.max(SHAPE_TOLERANCE * now.radius) {
+                *was = now;
+                let place = fit(*shape, &now, server);
+                server.body_set_shape_transform(self.body, index, place);
+            }
         }
-        if start.distance(self.ends[0]).max(end.distance(self.ends[1])) > tolerance * radius {
-            self.ends = [start, end];
-            let rotation = Quat::from_rotation_arc(Vec3::Y, (end - start).normalize_or(Vec3::Y));
-            let pose = Pose::from_parts(start.midpoint(end), rotation.normalize());
+    }
+
+    /// `tolerance` is in meters.
+    fn place(&mut self, pose: Pose, tolerance: f32, server: &mut PhysicsServer3D) {
+        let (first, last) = (self.shapes[0].1, self.shapes[self.shapes.len() - 1].1);
+        let is_near = |was: Pose| {
+            let change = was.inv_mul(&pose);
+            [first.start, first.end, last.end]
+                .into_iter()
+                .all(|point| point.distance_squared(change * point) <= tolerance * tolerance)
+        };
+        if !self.pose.is_some_and(is_near) {
+            self.pose = Some(pose);
             server.body_set_state(self.body, BodyState::TRANSFORM, &pose.godot().to_variant());
         }
     }
@@ -178,6 +206,8 @@ impl Drop for QueryProxy {
     fn drop(&mut self) {
         let mut server = PhysicsServer3D::singleton();
         server.free_rid(self.body);
-        server.free_rid(self.shape);
+        for (shape, _) in &self.shapes {
+            server.free_rid(*shape);
+        }
     }
 }

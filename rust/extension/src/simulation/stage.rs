@@ -4,7 +4,7 @@ use godot::classes::Engine;
 use godot::prelude::*;
 use tangible_solver::World;
 
-use super::member::{ActorMap, Factory, Member, Report, Surroundings};
+use super::member::{Factory, Member, Report, Roster, Surroundings};
 use super::mirror::{Mirror, Needs, Visitor};
 use super::monitors::Counts;
 use super::query_proxies::QueryProxies;
@@ -14,7 +14,7 @@ pub struct Stage {
     world: World,
     mirror: Mirror,
     entries: Vec<Entry>,
-    actor_map: ActorMap,
+    roster: Roster,
     /// Godot's number of the last tick that ran here.
     last_tick: u64,
 }
@@ -43,13 +43,13 @@ impl Entry {
     fn lend<'a>(
         &'a mut self,
         mirror: &'a Mirror,
-        actor_map: &'a ActorMap,
+        roster: &'a Roster,
     ) -> (&'a mut dyn Member, Surroundings<'a>) {
         (
             &mut *self.member,
             Surroundings {
                 mirror,
-                actor_map,
+                roster,
                 query_proxies: self.query_proxies.bodies(),
             },
         )
@@ -70,7 +70,7 @@ impl Stage {
             world: World::default(),
             mirror: Mirror::new(space),
             entries: Vec::new(),
-            actor_map: ActorMap::new(),
+            roster: Roster::default(),
             last_tick: 0,
         }
     }
@@ -91,10 +91,11 @@ impl Stage {
     pub fn admit(&mut self, node: Gd<Node3D>, factory: Factory) {
         let id = node.instance_id();
         if let Some(entry) = self.entries.iter_mut().find(|entry| entry.is_for(id)) {
+            self.roster.enter(entry.member.actor(), id);
             return entry.member.interrupt();
         }
         let member = factory(id, &mut self.world);
-        self.actor_map.insert(member.actor(), id);
+        self.roster.enter(member.actor(), id);
         self.entries.push(Entry {
             node,
             member,
@@ -115,7 +116,7 @@ impl Stage {
         node: InstanceId,
     ) -> Option<(&mut dyn Member, &mut World, Surroundings<'_>)> {
         let entry = self.entries.iter_mut().find(|entry| entry.is_for(node))?;
-        let (member, surroundings) = entry.lend(&self.mirror, &self.actor_map);
+        let (member, surroundings) = entry.lend(&self.mirror, &self.roster);
         Some((member, &mut self.world, surroundings))
     }
 
@@ -131,12 +132,12 @@ impl Stage {
             .entries
             .extract_if(.., |entry| space_of(&entry.node) != space)
         {
-            let (member, surroundings) = entry.lend(&self.mirror, &self.actor_map);
+            let (member, surroundings) = entry.lend(&self.mirror, &self.roster);
             reports.push(member.switch_off(&mut self.world, &surroundings));
             reports.push(member.hide());
             let actor = member.actor();
             self.world.remove_actor(actor);
-            self.actor_map.remove(&actor);
+            self.roster.remove(actor);
         }
     }
 
@@ -201,7 +202,7 @@ impl Stage {
                     .query_proxies
                     .follow(actor, needs.collision_layer, &self.mirror);
             }
-            let (member, surroundings) = entry.lend(&self.mirror, &self.actor_map);
+            let (member, surroundings) = entry.lend(&self.mirror, &self.roster);
             reports.push(member.finish(&mut self.world, &surroundings, dt));
         }
     }
@@ -221,7 +222,7 @@ impl Stage {
             } else if std::mem::take(&mut entry.is_on) {
                 entry.needs = None;
                 entry.query_proxies.clear();
-                let (member, surroundings) = entry.lend(&self.mirror, &self.actor_map);
+                let (member, surroundings) = entry.lend(&self.mirror, &self.roster);
                 reports.push(member.switch_off(&mut self.world, &surroundings));
                 reports.push(member.hide());
             }

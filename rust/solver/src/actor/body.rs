@@ -110,6 +110,7 @@ impl Actor {
             true => Limb::all_of(&self.bones),
             false => Vec::new(),
         };
+        self.build_count = self.build_count.wrapping_add(1);
         self.watchful = false;
         self.contacts.clear();
     }

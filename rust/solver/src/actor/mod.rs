@@ -24,7 +24,7 @@ pub(crate) use motors::{joint_softness, limit};
 use play_space::PlaySpace;
 
 use crate::grab::Hold;
-use crate::motion::{Twist, normalized};
+use crate::motion::{Twist, normalized, turn};
 use crate::ragdoll::Articulation;
 use crate::world::Stepping;
 use crate::{ActorId, BodyId, Climber, Contact};
@@ -58,6 +58,7 @@ pub struct Actor {
     pub(crate) origin: Vec3,
     pub(crate) bones: Vec<Bone>,
     pub(crate) colliders: Vec<Collider>,
+    pub(crate) build_count: u32,
     /// Set before it is built. A ragdoll's limbs are too heavy to leave out of a step.
     pub(crate) sheds_limbs: bool,
     /// Empty unless it sheds them.
@@ -132,6 +133,7 @@ impl Default for Actor {
             origin: Vec3::ZERO,
             bones: Vec::new(),
             colliders: Vec::new(),
+            build_count: 0,
             sheds_limbs: false,
             limbs: Vec::new(),
             space: PlaySpace::default(),
@@ -289,14 +291,25 @@ impl Actor {
             })
     }
 
-    /// For each of [`Self::capsules`], whether it ends a limb, as a fingertip does.
-    pub fn extremities(&self) -> impl Iterator<Item = bool> {
+    pub fn bone_count(&self) -> usize {
+        self.bones.len()
+    }
+
+    /// It changes when the actor gets new bones.
+    pub fn build_count(&self) -> u32 {
+        self.build_count
+    }
+
+    /// Those of a bone's colliders that are on.
+    pub fn capsules_of(&self, bone: usize) -> impl Iterator<Item = Capsule> {
         let enabled = self.colliders.iter().filter(|collider| collider.enabled);
-        enabled.map(|collider| {
-            self.bones
-                .iter()
-                .all(|bone| bone.def.parent != Some(collider.capsule.bone))
-        })
+        let capsules = enabled.map(|collider| collider.capsule);
+        capsules.filter(move |capsule| capsule.bone == bone)
+    }
+
+    /// Whether the bone ends a limb, as a fingertip does.
+    pub fn is_extremity(&self, bone: usize) -> bool {
+        self.bones.iter().all(|it| it.def.parent != Some(bone))
     }
 
     /// Forgets how the targets moved, so that a jump of theirs is not taken for speed.
@@ -369,9 +382,30 @@ impl Actor {
         }
         // The turns of a finger's joints add up.
         let most_spin = 3.0 * turning;
+        let spin_of = |bone: &Bone| {
+            let spin = turn(bone.pose.rotation, bone.target.rotation).length();
+            let asked = turn(bone.last_target.rotation, bone.target.rotation).length();
+            spin.min(most_spin + asked).min(0.5)
+        };
+        let is_resting = self.is_resting();
+        // A bone's colliders mostly follow one another.
+        let (mut last_bone, mut spin, mut middle) = (None, 0.0, Vec3::ZERO);
+        let mut last = (Vec3::ZERO, Vec3::ZERO, [Vec3::ZERO; 2], 0.0);
         for collider in &mut self.colliders {
             let bone = &self.bones[collider.capsule.bone];
             let (center, radius) = collider.bounding_ball();
+            if last_bone.replace(collider.capsule.bone) != Some(collider.capsule.bone) {
+                (spin, middle) = (spin_of(bone), bone.pose * bone.center());
+            } else if is_resting {
+                // Most of these are fingers that are far from anything, so a rough ball will do.
+                let (first, now, motion, travel) = last;
+                let radius = (radius + center.distance(first)) * (1.0 + spin);
+                (collider.motion, collider.travel) = (motion, travel);
+                collider.reach = (now, radius + travel + 0.004 * self.scale);
+                bounds.take_point(now + collider.reach.1);
+                bounds.take_point(now - collider.reach.1);
+                continue;
+            }
             let (now, target) = (bone.pose * center, bone.target * center);
             let reach = if bone.kinematic {
                 f32::MAX
@@ -379,13 +413,10 @@ impl Actor {
                 target.distance(bone.last_target * center) + catch_up
             };
             let intended = (target - now).clamp_length_max(reach);
-            let coasting = bone.velocity.at(now - bone.pose * bone.center()) * dt;
-            let spin = crate::motion::turn(bone.pose.rotation, bone.target.rotation).length();
-            let asked = crate::motion::turn(bone.last_target.rotation, bone.target.rotation);
-            let most_spin = (most_spin + asked.length()).min(0.5);
+            let coasting = bone.velocity.at(now - middle) * dt;
             collider.motion = [intended, coasting];
-            collider.travel =
-                intended.length().max(coasting.length()) + spin.min(most_spin) * radius;
+            collider.travel = intended.length().max(coasting.length()) + spin * radius;
+            last = (center, now, collider.motion, collider.travel);
             collider.reach = (now, radius + collider.travel + 0.004 * self.scale);
             bounds.take_point(now + collider.reach.1);
             bounds.take_point(now - collider.reach.1);

@@ -4,21 +4,38 @@ use glam::Vec3;
 use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::parry::query::details::closest_points_support_map_support_map;
 use rapier3d::parry::query::{self, ClosestPoints};
-use rapier3d::parry::shape::{Segment, Shape as Geometry, SupportMap};
+use rapier3d::parry::shape::{Segment, Shape as Geometry, SupportMap, TypedShape};
 use tangible_hand::{HandPose, Joint, Pose};
 
 use crate::actor::Collider;
+use crate::shape::{nearest_on_box, nearest_points};
 use crate::world::ProxyBody;
 
 /// Parry's GJK takes any triangle under 5 cm² for degenerate, and stops there. At a finger's size
 /// that leaves errors of millimeters, so it is shown the shapes this many times as large.
 const MAGNIFICATION: f32 = 256.0;
+/// Points within this many meters of each other are one.
+const ROUNDING: f32 = 1e-6;
 
 struct Magnified<'a>(&'a dyn SupportMap);
 
 impl SupportMap for Magnified<'_> {
     fn local_support_point(&self, direction: Vec3) -> Vec3 {
         self.0.local_support_point(direction) * MAGNIFICATION
+    }
+}
+
+/// The commonest queries need no search. The points are in `b`'s frame.
+fn exact_points(segment: &Segment, b: &dyn Geometry) -> Option<[Vec3; 2]> {
+    let around = |core: &Segment, radius: f32| {
+        let [from, on_core] = nearest_points(segment, core);
+        [from, on_core + (from - on_core).clamp_length_max(radius)]
+    };
+    match b.as_typed_shape() {
+        TypedShape::Cuboid(cuboid) => Some(nearest_on_box(segment, cuboid.half_extents)),
+        TypedShape::Capsule(capsule) => Some(around(&capsule.segment, capsule.radius)),
+        TypedShape::Ball(ball) => Some(around(&Segment::new(Vec3::ZERO, Vec3::ZERO), ball.radius)),
+        _ => None,
     }
 }
 
@@ -29,6 +46,16 @@ fn closest_points(
     b: &dyn Geometry,
     range: f32,
 ) -> ClosestPoints {
+    let segment = a
+        .as_segment()
+        .map(|it| it.transformed(&other_at.inv_mul(at)));
+    if let Some([from, to]) = segment.and_then(|segment| exact_points(&segment, b)) {
+        return match from.distance(to) {
+            distance if distance > range.max(ROUNDING) => ClosestPoints::Disjoint,
+            distance if distance <= ROUNDING => ClosestPoints::Intersecting,
+            _ => ClosestPoints::WithinMargin(*other_at * from, *other_at * to),
+        };
+    }
     let (Some(first), Some(second)) = (a.as_support_map(), b.as_support_map()) else {
         return query::closest_points(at, a, other_at, b, range).unwrap_or(ClosestPoints::Disjoint);
     };

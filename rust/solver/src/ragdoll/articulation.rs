@@ -11,8 +11,8 @@ use crate::{Actor, Other};
 
 /// The share of its torque that a wrist uses on a limp part.
 const LIMP_TORQUE: f32 = 0.12;
-/// Meters at life size.
-const TWIG: f32 = 0.015;
+/// m/s at life size.
+const TUMBLING: f32 = 1.0;
 
 /// What a ragdoll does in place of a solver step, if nothing disturbs it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,9 +54,16 @@ impl Actor {
             .is_some_and(|it| it.rest == Some(Rest::Asleep))
     }
 
-    /// Whether a capsule of this radius is a ragdoll's finger or toe, which queries need not find exactly.
-    pub fn is_twig(&self, radius: f32) -> bool {
-        self.ragdoll.is_some() && radius < TWIG * self.scale
+    /// Whether it is a ragdoll that has all its weight, and is falling or rolling.
+    pub(crate) fn is_tumbling(&self) -> bool {
+        let is_limp = |it: &Articulation| it.gravity.iter().all(|it| *it != Vec3::ZERO);
+        self.strength == 0.0
+            && self.ragdoll.as_ref().is_some_and(is_limp)
+            && (self.bones.iter()).any(|bone| bone.velocity.linear.length() > TUMBLING * self.scale)
+    }
+
+    pub fn is_ragdoll(&self) -> bool {
+        self.ragdoll.is_some()
     }
 
     /// The meters by which two of its own colliders may overlap. None if they never meet.

@@ -71,7 +71,11 @@ impl Actor {
 impl World {
     /// The hands that hold a ragdoll, each with the bone.
     pub fn holders_of(&self, ragdoll: ActorId) -> impl Iterator<Item = (ActorId, BoneId)> {
-        self.actors.iter().filter_map(move |(id, hand)| {
+        // A held bone has a proxy, and so a crowd need not be searched for each of its members.
+        let [first, last] = [0, 0xFF_FFFF].map(|bone| BodyId::of_bone(ragdoll, bone));
+        let has_proxies = self.proxies.range(first..=last).next().is_some();
+        let hands = self.actors.iter().take_while(move |_| has_proxies);
+        hands.filter_map(move |(id, hand)| {
             let (held, bone) = hand.held()?.bone()?;
             (held == ragdoll).then_some((*id, bone))
         })

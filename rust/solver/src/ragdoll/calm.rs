@@ -56,6 +56,11 @@ impl Calm {
         self.on_target_for = 0.0;
     }
 
+    /// From 0 to 1.
+    pub fn drowsiness(&self) -> f32 {
+        ((self.unstirred_for - DROWSY[0]) / (DROWSY[1] - DROWSY[0])).clamp(0.0, 1.0)
+    }
+
     pub fn allows(&self, rest: Rest) -> bool {
         match rest {
             Rest::Posed => self.on_target_for > ON_TARGET_TIME,
@@ -71,9 +76,7 @@ impl Calm {
             0.0
         };
         self.unstirred_for += dt;
-        let drowsiness =
-            ((self.unstirred_for - DROWSY[0]) / (DROWSY[1] - DROWSY[0])).clamp(0.0, 1.0);
-        let still = STILL * actor.scale * (1.0 + (MOST_LEEWAY - 1.0) * drowsiness);
+        let still = STILL * actor.scale * (1.0 + (MOST_LEEWAY - 1.0) * self.drowsiness());
         let has_stayed = |(bone, anchor): (&Bone, _)| bone.distance_from(anchor) < still;
         if self.anchors.len() == actor.bones.len()
             && actor.bones.iter().zip(&self.anchors).all(has_stayed)

@@ -19,6 +19,8 @@ const SHORT: f32 = 0.05;
 const STIFF_SPAN: f32 = 0.12;
 /// More details on one body are taken for its surface, as on a face.
 const MOST_TWIGS: usize = 6;
+/// A thinner collider is a finger, as a share of the figure's size.
+const FINGER: f32 = 0.009;
 /// The least share of the mass in one body. The solver cannot pass a load through a light link.
 const LEAST_MASS: f32 = 0.015;
 /// Radians.
@@ -43,6 +45,8 @@ pub(super) struct Body {
     /// Without one, the joint can be forced `max_bend` radians from the ghost's pose.
     pub range: Option<Range>,
     pub max_bend: f32,
+    /// The rotation on its parent at which its angles are zero. None if that is the ghost's.
+    pub bind: Option<Quat>,
     /// Whether several limbs hang on it.
     pub is_trunk: bool,
     pub collides: bool,
@@ -60,6 +64,7 @@ pub struct Layout {
     pub(super) stands: bool,
     /// With its body, and with each end in the frame of its bone.
     rods: Vec<(usize, Rod)>,
+    main_bones: Vec<usize>,
 }
 
 /// What a layout is made from, besides the figure.
@@ -97,6 +102,7 @@ impl Layout {
             rests: tree.nodes.iter().map(|node| node.rest).collect(),
             size: tree.size,
             rods: Vec::new(),
+            main_bones: Vec::new(),
         };
         layout.choose_bodies(&tree, &limbs, &overrides);
         layout.bodies.first()?;
@@ -120,12 +126,27 @@ impl Layout {
         layout
             .rods
             .retain(|(body, _)| layout.bodies[*body].collides);
+        layout.main_bones = layout.find_main_bones();
         Some(layout)
     }
 
     /// The bones that are bodies, parents first.
     pub fn simulated_bones(&self) -> impl Iterator<Item = usize> {
         self.bodies.iter().map(|body| body.bone)
+    }
+
+    /// The bodies, and the other bones that shape their colliders, except fingers.
+    pub fn main_bones(&self) -> impl Iterator<Item = usize> {
+        self.main_bones.iter().copied()
+    }
+
+    fn find_main_bones(&self) -> Vec<usize> {
+        let rods = (self.rods.iter()).filter(|(_, rod)| rod.radius > FINGER * self.size);
+        let ends = rods.flat_map(|(_, rod)| rod.ends.map(|(bone, _)| bone));
+        let mut bones: Vec<_> = self.simulated_bones().chain(ends).collect();
+        bones.sort_unstable();
+        bones.dedup();
+        bones
     }
 
     /// The bones that are no bodies, and that a body hangs on in the skeleton.
@@ -181,8 +202,7 @@ impl Layout {
         })
     }
 
-    /// The rotation on its parent at which a body's angles are zero. None if that is the ghost's.
-    pub(super) fn bind(&self, body: &Body) -> Option<Quat> {
+    fn bind(&self, body: &Body) -> Option<Quat> {
         let parent = self.rests[self.bodies[body.parent?].bone].rotation;
         Some(parent.inverse() * body.range?.on_parent * self.pivot(body).inverse())
     }
@@ -194,20 +214,38 @@ impl Layout {
 
     /// The colliders for these poses of all bones.
     pub(super) fn capsules(&self, poses: &[Pose]) -> Vec<Capsule> {
-        let capsule = |(body, rod): &(usize, Rod)| {
-            let own = self.bodies[*body].bone;
-            let [start, end] = rod.ends.map(|(bone, point)| match bone == own {
-                true => point,
-                false => poses[own].inverse_transform_point(poses[bone] * point),
-            });
-            Capsule {
-                bone: *body,
-                start,
-                end,
-                radius: rod.radius,
-            }
+        self.rods.iter().map(|it| self.capsule(it, poses)).collect()
+    }
+
+    /// Those that a main bone other than their body moves, each with its index.
+    pub(super) fn bending_capsules(
+        &self,
+        poses: &[Pose],
+    ) -> impl Iterator<Item = (usize, Capsule)> {
+        let bends = |(body, rod): &(usize, Rod)| {
+            let is_foreign = |(bone, _): &(usize, Vec3)| *bone != self.bodies[*body].bone;
+            rod.radius > FINGER * self.size && rod.ends.iter().any(is_foreign)
         };
-        self.rods.iter().map(capsule).collect()
+        let rods = self
+            .rods
+            .iter()
+            .enumerate()
+            .filter(move |(_, it)| bends(it));
+        rods.map(|(index, it)| (index, self.capsule(it, poses)))
+    }
+
+    fn capsule(&self, (body, rod): &(usize, Rod), poses: &[Pose]) -> Capsule {
+        let own = self.bodies[*body].bone;
+        let place = |(bone, point): (usize, Vec3)| match bone == own {
+            true => point,
+            false => poses[own].inverse_transform_point(poses[bone] * point),
+        };
+        Capsule {
+            bone: *body,
+            start: place(rod.ends[0]),
+            end: place(rod.ends[1]),
+            radius: rod.radius,
+        }
     }
 
     fn choose_bodies(&mut self, tree: &Tree, limbs: &Limbs, overrides: &[BoneOverride]) {
@@ -251,6 +289,7 @@ impl Layout {
                 center: Vec3::ZERO,
                 strength: inherited[bone].0,
                 range: None,
+                bind: None,
                 is_trunk: limbs.ends[bone] > 1,
                 max_bend: changes.max_bend.unwrap_or(usual_bend),
                 collides: inherited[bone].1,
@@ -276,6 +315,9 @@ impl Layout {
             let found = found.filter(|_| changes.max_bend.is_none());
             let given = changes.limits().map(|it| Range::about_own_axes(rest, it));
             body.range = given.or(found.map(|(_, range)| *range));
+        }
+        for body in 0..self.bodies.len() {
+            self.bodies[body].bind = self.bind(&self.bodies[body]);
         }
     }
 

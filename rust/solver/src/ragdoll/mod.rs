@@ -182,8 +182,66 @@ impl Ragdoll {
         let is_sound = self.see(ghost);
         if !self.is_out_cold() {
             self.follow(world, layout, dt);
+            if let Some(actor) = world.actor_mut(self.actor) {
+                actor.reshape(&layout.capsules(self.frozen.as_ref().unwrap_or(&self.wanted)));
+            }
         }
         is_sound
+    }
+
+    /// Whether [`Self::aim_main_bones`] will do. Fingers and other details matter little to a ragdoll
+    /// that touches only the ground, and not at all to a limp one.
+    pub fn may_skip_details(&self) -> bool {
+        (self.rest == Some(Rest::Posed) || self.frozen.is_some())
+            && self.relocation.is_none()
+            && self.settings == self.last_settings
+    }
+
+    /// As [`Self::aim`], with a `ghost` of the layout's main bones alone.
+    pub fn aim_main_bones(&mut self, world: &mut World, ghost: &GhostPose, dt: f32) -> bool {
+        let Some(layout) = self.built.as_ref().map(|(layout, _)| layout.clone()) else {
+            return true;
+        };
+        let mut is_sound = true;
+        for (bone, pose) in layout.main_bones().zip(&ghost.bones) {
+            match figure::rigid(pose) {
+                Some(pose) => self.wanted[bone] = pose,
+                None => is_sound &= layout.simulated_bones().all(|body| body != bone),
+            }
+        }
+        self.frame = ghost.frame;
+        if !self.is_out_cold() {
+            self.follow(world, &layout, dt);
+        }
+        if let Some(actor) = world
+            .actor_mut(self.actor)
+            .filter(|_| self.frozen.is_none())
+        {
+            for (index, capsule) in layout.bending_capsules(&self.wanted) {
+                actor.colliders[index].capsule = capsule;
+            }
+        }
+        is_sound
+    }
+
+    /// Brings up to date what [`Self::aim_main_bones`] left out. The ghost may have moved on since, so
+    /// each detail is taken relative to its body.
+    pub fn see_details(&mut self, ghost: &GhostPose) -> Option<()> {
+        let (layout, _) = self.built.as_ref()?;
+        for (bone, (owner, pose)) in layout.owners.iter().zip(&ghost.bones).enumerate() {
+            let body = owner.map(|body| layout.bodies[body].bone);
+            let carried = match body {
+                Some(body) if body == bone => None,
+                Some(body) => {
+                    figure::rigid(&ghost.bones[body]).map(|now| self.wanted[body] * now.inverse())
+                }
+                None => Some(Pose::IDENTITY),
+            };
+            if let Some((carried, pose)) = carried.zip(figure::rigid(pose)) {
+                self.wanted[bone] = carried * pose;
+            }
+        }
+        Some(())
     }
 
     /// Notes the ghost's pose, without following it. Returns whether each body has a sound one.
@@ -235,7 +293,6 @@ impl Ragdoll {
             self.frozen = Some(self.wanted.clone());
         }
         let posture = self.frozen.as_ref().unwrap_or(&self.wanted);
-        actor.reshape(&layout.capsules(posture));
         let mut now: Vec<Pose> = layout.simulated_bones().map(|bone| posture[bone]).collect();
 
         let (is_limp, up) = (self.is_limp(), self.frame.rotation.inverse() * self.up());
@@ -264,7 +321,7 @@ impl Ragdoll {
         let goal = |(body, local): (&layout::Body, Pose)| BoneGoal {
             anchor: None,
             local,
-            bind: layout.bind(body).unwrap_or(local.rotation),
+            bind: body.bind.unwrap_or(local.rotation),
         };
         let goals: Vec<_> = layout
             .bodies
@@ -353,8 +410,8 @@ impl Ragdoll {
         recovered
     }
 
-    /// `passes` tells the other actors that it goes through. It always does those with its own root.
-    pub fn finish(&mut self, world: &mut World, passes: impl Fn(ActorId) -> bool, dt: f32) {
+    /// It goes through the `passed` actors, and through those that have its own root.
+    pub fn finish(&mut self, world: &mut World, passed: &[ActorId], dt: f32) {
         let Some(actor) = world.actor(self.actor).filter(|actor| actor.active) else {
             return;
         };
@@ -367,12 +424,14 @@ impl Ragdoll {
             self.read(actor, dt);
         }
 
-        let others = world.actors.iter().filter(|(id, other)| {
-            passes(**id) || (actor.root.is_some() && other.root == actor.root)
-        });
-        let others = others.map(|(id, _)| *id).collect();
+        let all = world.actors.iter().take_while(|_| actor.root.is_some());
+        let kin: Vec<_> = all
+            .filter(|(_, other)| other.root == actor.root)
+            .map(|(id, _)| *id)
+            .collect();
         if let Some(actor) = world.actor_mut(self.actor) {
-            actor.excepted_actors = others;
+            actor.excepted_actors.clear();
+            actor.excepted_actors.extend(passed.iter().chain(&kin));
         }
     }
 

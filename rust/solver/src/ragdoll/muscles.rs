@@ -30,6 +30,8 @@ const GAIN: f32 = 0.5;
 const BRAKING: f32 = 0.4;
 /// Limp joints rub as if the body had this many newtons of strength for each of its kilograms.
 const JOINT_FRICTION: f32 = 0.1;
+/// They come to rub this many times as hard, or a propped limb would go on sinking for many seconds.
+const DROWSY_FRICTION: f32 = 4.0;
 /// The share of the reserve that a body gets up with.
 const RISING_DRAW: f32 = 0.25;
 
@@ -179,8 +181,16 @@ impl Muscles {
         (layout.lineage(body)).for_each(|joint| self.muscles[joint].draw = 0.0);
     }
 
-    /// `strength` is in newtons.
-    pub fn tense(&mut self, layout: &Layout, actor: &mut Actor, strength: f32, dt: f32) {
+    /// `strength` is in newtons, and `drowsiness` from 0 to 1.
+    pub fn tense(
+        &mut self,
+        layout: &Layout,
+        actor: &mut Actor,
+        strength: f32,
+        drowsiness: f32,
+        dt: f32,
+    ) {
+        let friction = JOINT_FRICTION * (1.0 + (DROWSY_FRICTION - 1.0) * drowsiness);
         let force = strength * layout.bodies[0].strength;
         self.draw = self.draw.min(RESERVE * force);
         actor.strength = force + self.draw;
@@ -200,7 +210,7 @@ impl Muscles {
                 true => Drive {
                     stiffness: Some(0.0),
                     damping: Some(DAMPING * muscle.swung),
-                    max_force: Some(JOINT_FRICTION * self.mass * muscle.leverage),
+                    max_force: Some(friction * self.mass * muscle.leverage),
                 },
                 false => drive(torque + muscle.draw, muscle.swung, angle, dt),
             };

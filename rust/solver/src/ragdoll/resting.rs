@@ -141,7 +141,10 @@ impl World {
                     true => (ragdoll.up * SINK * actor.scale, 0.0),
                     false => {
                         let theirs = body.velocity_at(collider.reach.0).length() * dt;
-                        (Vec3::ZERO, MARGIN * actor.scale + collider.travel + theirs)
+                        // What is fixed matters only where the bone ends up, or passes through.
+                        let spared = if body.is_dynamic() { 0.0 } else { radius };
+                        let own = (collider.travel - spared).max(0.0);
+                        (Vec3::ZERO, MARGIN * actor.scale + own + theirs)
                     }
                 };
                 if body.is_within(&capsule, lift, margin) {

@@ -10,8 +10,8 @@ use super::layout::Layout;
 
 /// Seconds: for a body that lies under its ghost, for each meter that it lies off, and at most.
 const TIME: f32 = 0.9;
-const TIME_PER_METER: f32 = 0.15;
-const LONGEST_TIME: f32 = 1.4;
+const TIME_PER_METER: f32 = 0.2;
+const LONGEST_TIME: f32 = 1.6;
 /// Seconds after that, in which it may catch up.
 const AFTERMATH: f32 = 0.3;
 /// Meters at life size. A ghost that is further off was put there to begin anew.

@@ -87,7 +87,7 @@ impl Ragdoll {
             muscles.strain(settings.strength);
         }
         held.iter().for_each(|body| muscles.yield_at(layout, *body));
-        muscles.tense(layout, actor, settings.strength, dt);
+        muscles.tense(layout, actor, settings.strength, self.calm.drowsiness(), dt);
         stance::adopt(
             actor,
             layout.stands && !is_limp,

@@ -15,7 +15,7 @@ use rapier3d::parry::utils::Array2;
 pub(crate) use deferred::Deferred;
 pub use deferred::Points;
 pub(crate) use mesh::Mesh;
-pub(crate) use nearest::{nearest_points, part_over};
+pub(crate) use nearest::{nearest_on_box, nearest_points, part_over};
 
 /// Cheap to clone. Each constructor takes `stretch`, the scale and shear that no pose can carry,
 /// and gives `None` for a shape with no extent or with numbers that are not finite.

@@ -136,6 +136,10 @@ impl World {
     }
 
     fn stepping_for(&self, actor: &Actor, dt: f32) -> Stepping {
+        // Its bones are all heavy, and no drive makes them ring. But at rest it would creep.
+        if actor.is_tumbling() && !actor.has_actor_contact() && dt < LONGEST_COARSE_TICK {
+            return Stepping::Coarse;
+        }
         if !actor.striking.is_empty() {
             return Stepping::Blow;
         }

@@ -13,7 +13,7 @@ fn fallen(seed: u64) -> Scene {
     }
     scene.collapse(&mut Random(seed), Vec3::Z * 120.0 * (seed % 2) as f32);
     // On stairs it can go on slipping from step to step.
-    scene.wait(if seed % 2 == 1 { 10.0 } else { 6.0 });
+    scene.wait(if seed % 2 == 1 { 7.0 } else { 6.0 });
     scene
 }
 

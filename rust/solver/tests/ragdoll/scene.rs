@@ -117,7 +117,7 @@ impl Scene {
 
     pub fn end_tick(&mut self) {
         self.world.step(DT);
-        self.ragdoll.finish(&mut self.world, |_| false, DT);
+        self.ragdoll.finish(&mut self.world, &[], DT);
         assert!(!self.actor().diverged());
     }
 

@@ -29,8 +29,8 @@ use godot::classes::CollisionObject3D;
 use godot::prelude::*;
 use tangible_solver::{BodyId, World};
 
-pub use body::NO_GRAB_GROUP;
 use body::{Body, id_of};
+pub use body::{NO_GRAB_GROUP, lineage};
 use carried::Carried;
 use conditions::Conditions;
 use joint_drives::TakenOver;
@@ -128,27 +128,26 @@ impl Mirror {
         self.observe(world, visitors, paused, dt);
         world.build_parts(dt);
 
+        self.find_exceptions(world, visitors);
+        self.describe_mounts(world, dt);
+        self.carried.update(world, visitors, &self.bodies);
+    }
+
+    fn find_exceptions(&self, world: &mut World, visitors: &[Visitor]) {
+        let has_any = visitors.iter().any(|it| !it.needs.exceptions.is_empty());
+        let bodies = self.bodies.iter().take_while(|_| has_any);
+        let lineages: Vec<_> = bodies
+            .flat_map(|(id, body)| body.lineage().map(|node| (*id, node)))
+            .collect();
         for visitor in visitors {
             let Some(actor) = world.actor_mut(visitor.actor) else {
                 continue;
             };
+            let excepted = (lineages.iter()).filter(|it| visitor.needs.exceptions.contains(&it.1));
             actor.exceptions.clear();
-            let excepted = |body: &Body| {
-                visitor
-                    .needs
-                    .exceptions
-                    .iter()
-                    .any(|node| body.is_at_or_below(*node))
-            };
-            actor.exceptions.extend(
-                self.bodies
-                    .iter()
-                    .filter(|(_, body)| excepted(body))
-                    .map(|(id, _)| *id),
-            );
+            actor.exceptions.extend(excepted.map(|(id, _)| *id));
+            actor.exceptions.dedup();
         }
-        self.describe_mounts(world, dt);
-        self.carried.update(world, visitors, &self.bodies);
     }
 
     fn read_rigs(&mut self, world: &mut World, visitors: &[Visitor], dt: f32) {

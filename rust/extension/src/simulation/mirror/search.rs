@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use glam::{IVec3, Vec3};
+use glam::Vec3;
 use godot::classes::{
     BoxShape3D, PhysicsDirectSpaceState3D, PhysicsServer3D, PhysicsShapeQueryParameters3D,
     SoftBody3D,
@@ -17,8 +17,9 @@ use crate::convert::ToEngine;
 const PAGE: usize = 16;
 /// More pages wait for the next tick.
 const MOST_PAGES: usize = 32;
-/// Resizing a shape is slow, so the query's boxes come in sizes this factor apart.
-const SIZE_STEP: f32 = 1.19;
+/// Resizing a shape is slow, so the query's boxes come in four sizes to each doubling: those in
+/// which this many of an `f32`'s last bits are zero.
+const SPARE_BITS: u32 = 21;
 const MOST_BOXES: usize = 512;
 
 /// A body, and its node if it has one.
@@ -29,9 +30,9 @@ pub struct Search {
     pub is_jolt: bool,
     state: Option<Gd<PhysicsDirectSpaceState3D>>,
     query: Gd<PhysicsShapeQueryParameters3D>,
-    boxes: BTreeMap<[i32; 3], Gd<BoxShape3D>>,
+    boxes: BTreeMap<[u32; 3], Gd<BoxShape3D>>,
     /// The key of the box that `query` has, and its mask.
-    size: Option<[i32; 3]>,
+    size: Option<[u32; 3]>,
     mask: Option<u32>,
     /// What `query` excludes.
     excluded: Vec<Rid>,
@@ -85,16 +86,18 @@ impl Search {
 
     /// Aims the query at a box that holds `region`, and returns that.
     fn aim(&mut self, region: &Region) -> Region {
-        let steps = region
-            .half_extents
-            .map(|half| half.clamp(1e-3, 1e4).log(SIZE_STEP));
-        let size: IVec3 = steps.ceil().as_ivec3();
-        let half_extents = Vec3::from_array(size.to_array().map(|step| SIZE_STEP.powi(step)));
-        if self.size.replace(size.into()) != Some(size.into()) {
+        let wanted = region.half_extents.to_array();
+        let size = wanted.map(|half| {
+            half.clamp(1e-3, 1e4)
+                .to_bits()
+                .next_multiple_of(1 << SPARE_BITS)
+        });
+        let half_extents = Vec3::from_array(size.map(f32::from_bits));
+        if self.size.replace(size) != Some(size) {
             if self.boxes.len() > MOST_BOXES {
                 self.boxes.clear();
             }
-            let shape = self.boxes.entry(size.into()).or_insert_with(|| {
+            let shape = self.boxes.entry(size).or_insert_with(|| {
                 let mut shape = BoxShape3D::new_gd();
                 shape.set_size((2.0 * half_extents).godot());
                 shape.set_margin(0.0);

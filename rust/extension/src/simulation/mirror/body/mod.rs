@@ -48,6 +48,7 @@ pub struct Body {
     parts: Parts,
     gravity: Gravity,
     last_pose: Option<Pose>,
+    last_transform: Option<Transform3D>,
     age: u64,
     was_in_play: bool,
 }
@@ -91,6 +92,7 @@ impl Body {
             parts: Parts::default(),
             gravity: Gravity::default(),
             last_pose: None,
+            last_transform: None,
             age: 0,
             was_in_play: false,
         }
@@ -114,12 +116,9 @@ impl Body {
             .is_some_and(|state| !matches!(state.mobility, Mobility::Placed { .. }))
     }
 
-    pub fn is_at_or_below(&self, ancestor: InstanceId) -> bool {
-        let node = |id| Gd::<Node>::try_from_instance_id(id).ok();
-        self.node == Some(ancestor)
-            || node(ancestor)
-                .zip(self.node.and_then(node))
-                .is_some_and(|(ancestor, node)| ancestor.is_ancestor_of(&node))
+    /// Its node, and all above that.
+    pub fn lineage(&self) -> impl Iterator<Item = InstanceId> {
+        self.node.into_iter().flat_map(lineage)
     }
 
     pub fn read_exceptions(&self) -> Vec<BodyId> {
@@ -145,4 +144,10 @@ impl Body {
             .map(|other| id_of(other.get_rid()))
             .collect()
     }
+}
+
+/// The node, then its parent, and so on.
+pub fn lineage(node: InstanceId) -> impl Iterator<Item = InstanceId> {
+    let node = Gd::<Node>::try_from_instance_id(node).ok();
+    std::iter::successors(node, |node| node.get_parent()).map(|node| node.instance_id_unchecked())
 }

@@ -4,7 +4,7 @@ use godot::classes::physics_server_3d::{BodyParameter, BodyState as ServerState}
 use godot::classes::{PhysicsDirectBodyState3D, PhysicsServer3D};
 use godot::prelude::*;
 use tangible_hand::Pose;
-use tangible_solver::{BodyState, Mobility, World};
+use tangible_solver::{BodyState, Mobility, Twist, World};
 
 use super::describe::{is_sound, velocity};
 use super::{Body, REVIEW_TICKS, id_of};
@@ -17,7 +17,7 @@ use crate::simulation::mirror::owner::{Class, Owner};
 use crate::simulation::mirror::rig::Rig;
 use crate::tree::moving_parents;
 
-/// In a crowd, all loose bodies are reviewed only this often.
+/// In a crowd, all loose bodies are reviewed only this often. So are sleeping ones out of play.
 const CROWD_REVIEW_TICKS: u64 = 8;
 /// m/s. In a crowd, slower bodies that are out of play are observed only every [`REVIEW_TICKS`].
 const RESTING_SPEED: f32 = 0.1;
@@ -48,6 +48,20 @@ impl Body {
             return false;
         }
         let transform = self.transform(&server);
+        let has_stayed = self.last_transform.replace(transform) == Some(transform);
+        let period = if in_play {
+            REVIEW_TICKS
+        } else {
+            CROWD_REVIEW_TICKS
+        };
+        if has_stayed
+            && in_play == self.was_in_play
+            && !self.age.is_multiple_of(period)
+            && self.sleeps_on(&server, world, conditions)
+        {
+            self.age += 1;
+            return true;
+        }
         let Some((pose, stretch)) = convert::pose_and_stretch(transform) else {
             return false;
         };
@@ -132,6 +146,18 @@ impl Body {
         }
         (self.age, self.was_in_play) = (self.age + 1, in_play);
         true
+    }
+
+    /// Whether it was at rest when last observed, and Godot has it asleep. An impulse would wake it.
+    fn sleeps_on(&self, server: &PhysicsServer3D, world: &World, conditions: &Conditions) -> bool {
+        let is_at_rest = |state: &BodyState| matches!(state.mobility, Mobility::Dynamic(it) if it.velocity == Twist::default());
+        self.state.as_ref().is_some_and(is_at_rest)
+            && self.age >= YOUTH_TICKS
+            && !(conditions.paused || self.is_root || conditions.vehicle.is_some())
+            && !world.is_held(id_of(self.rid))
+            && server
+                .body_get_state(self.rid, ServerState::SLEEPING)
+                .booleanize()
     }
 
     /// Its m/s, if it is just one of a crowd.
