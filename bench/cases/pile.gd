@@ -33,12 +33,18 @@ class Pile:
 		_stirs = stirs
 		# A twitch would count as a grasp, for which the fingers pass through the cubes.
 		hands[1].grab_reach = 0.0
+		_cubes = add_bin(self, count, Vector3.ZERO)
+
+	static func add_bin(trial: HandTrial, count: int, at: Vector3) -> Array[RigidBody3D]:
+		var cubes: Array[RigidBody3D] = []
 		var row := floori(sqrt(count / 3.0))
 		var width := row * PITCH
-		add_box(StaticBody3D.new(), Vector3(4.0, 1.0, 4.0), Vector3.DOWN * 0.5)
+		trial.add_box(StaticBody3D.new(), Vector3(4.0, 1.0, 4.0), at + Vector3.DOWN * 0.5)
 		for side: Vector3 in [Vector3.LEFT, Vector3.RIGHT, Vector3.FORWARD, Vector3.BACK]:
 			var size := Vector3(width + 0.2, 0.2, width + 0.2) - side.abs() * (width + 0.1)
-			add_box(StaticBody3D.new(), size, side * (width / 2.0 + 0.05) + Vector3.UP * 0.1)
+			trial.add_box(
+				StaticBody3D.new(), size, at + side * (width / 2.0 + 0.05) + Vector3.UP * 0.1
+			)
 		var random := RandomNumberGenerator.new()
 		random.seed = 1
 		for index in count:
@@ -46,8 +52,9 @@ class Pile:
 			var center := (Vector3(cell) + Vector3.ONE * (0.5 - row / 2.0)) * PITCH
 			center += Vector3(random.randf(), 0.0, random.randf()) * 0.002
 			center.y = (floorf(float(index) / (row * row)) + 0.5) * CUBE * 1.02
-			_cubes.append(add_box(RigidBody3D.new(), Vector3.ONE * CUBE, center))
-			_cubes[-1].mass = 0.03
+			cubes.append(trial.add_box(RigidBody3D.new(), Vector3.ONE * CUBE, at + center))
+			cubes[-1].mass = 0.03
+		return cubes
 
 	func drive(time: float) -> void:
 		var dip := lerpf(-0.1, DIPS[int(_stirs)], smoothstep(0.5, 1.0, time))
@@ -91,8 +98,19 @@ func run(rounds: Rounds) -> void:
 	for act in acts:
 		for count: int in [200, 800]:
 			contenders[act % count] = Pile.new.bind(count, act == acts[1])
+	var beside := "The same beside 200 moving cubes"
+	contenders[beside] = _rub_beside_cubes
 	await rounds.measure(contenders)
 	var table := rounds.show_cost("Rubbing a box")
+	rounds.report.line("beside them / alone", rounds.show_cost(beside).over(table).spread(2))
 	for act in acts:
 		rounds.show_ratio(act % 200 + " / rubbing a box", act % 200, table, 5.0)
 		rounds.show_ratio(act % 800 + " / on 200", act % 800, rounds.cost(act % 200), 1.5)
+
+
+## They are out of reach, and cost the hand only the caches that Godot's step takes from it.
+func _rub_beside_cubes() -> Node3D:
+	var trial: HandTrial = Rubbing.on_box(Rubbing)
+	for cube in Pile.add_bin(trial, 200, Vector3.RIGHT * 5.0):
+		cube.can_sleep = false
+	return trial

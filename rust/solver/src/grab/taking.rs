@@ -189,7 +189,10 @@ impl PhysicsHand {
         let was_held = self.grabber.left.is_some_and(|(left, _)| left == id)
             && proxy.is_portable(actor.strength);
         // A loose body that the fingers have knocked says nothing of where the hand is going.
-        let (speed, nearing) = reach.motion(proxy, !was_held || proxy.weld.is_some());
+        let (speed, nearing) = match was_held || reach.attempt.is_some() {
+            true => reach.motion(proxy, !was_held || proxy.weld.is_some()),
+            false => (0.0, 0.0),
+        };
         let is_leaving =
             was_held && !reach.is_controller() && speed > PASSING_SPEED && nearing < speed / 2.0;
         let has_arrived = reach.is_controller()
