@@ -205,7 +205,6 @@ impl Actor {
             return;
         }
         self.remove_bones(0..self.bones.len(), rapier);
-        self.limbs.iter_mut().for_each(Limb::reset);
         (self.load, self.pressing, self.force) = (0.0, 0.0, Vec3::ZERO);
     }
 

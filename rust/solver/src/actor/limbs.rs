@@ -13,16 +13,11 @@ use super::{Actor, Bone, Collider};
 use crate::ActorId;
 use crate::motion::{Twist, normalized};
 
-/// Seconds for which a limb stays in Rapier after it was last needed. Adding one is not free.
-const LINGER: f32 = 0.05;
-
 /// A child of the first bone, with all that hangs on it.
 pub(crate) struct Limb {
     pub bones: Range<usize>,
     /// Whether its joints alone move it, and it is known where they take it.
     is_plain: bool,
-    /// Seconds since anything but a body in a rigid hold was near.
-    alone: f32,
     /// Whether its goal lies on the held body.
     pub is_wrapped: bool,
 }
@@ -43,14 +38,9 @@ impl Limb {
             .map(|(start, end)| Self {
                 bones: start..end,
                 is_plain: bones[start..end].iter().all(is_plain),
-                alone: f32::MAX,
                 is_wrapped: false,
             })
             .collect()
-    }
-
-    pub(super) fn reset(&mut self) {
-        self.alone = f32::MAX;
     }
 }
 
@@ -97,24 +87,12 @@ impl Actor {
         })
     }
 
-    /// Adds the `needed` limbs to Rapier, and removes those that have not been for a while.
-    pub(crate) fn choose_limbs(
-        &mut self,
-        id: ActorId,
-        needed: u32,
-        rapier: &mut PhysicsWorld,
-        dt: f32,
-    ) {
+    /// Adds the `needed` limbs to Rapier, and removes the others.
+    pub(crate) fn choose_limbs(&mut self, id: ActorId, needed: u32, rapier: &mut PhysicsWorld) {
         for index in 0..self.limbs.len() {
-            let limb = &mut self.limbs[index];
-            limb.alone = if self.is_posed && limb.is_plain {
-                f32::MAX
-            } else if needed >> index & 1 == 1 {
-                0.0
-            } else {
-                limb.alone + dt
-            };
-            let (bones, wanted) = (limb.bones.clone(), limb.alone < LINGER);
+            let limb = &self.limbs[index];
+            let wanted = needed >> index & 1 == 1 && !(self.is_posed && limb.is_plain);
+            let bones = limb.bones.clone();
             match (wanted, self.bones[bones.start].handles.is_some()) {
                 (true, false) => self.insert_bones(id, bones, rapier),
                 (false, true) => self.remove_bones(bones, rapier),

@@ -101,8 +101,6 @@ pub struct Actor {
     pub(crate) pressing: f32,
     /// Whether it can reach anything in this tick that it does not hold.
     pub(crate) close: bool,
-    /// Seconds since anything was near.
-    pub(crate) alone: f32,
     /// How finely it called to be solved in the last step, and the substeps that its island got.
     pub(crate) need: Stepping,
     pub(crate) substeps: usize,
@@ -157,7 +155,6 @@ impl Default for Actor {
             parting: None,
             pressing: 0.0,
             close: false,
-            alone: 0.0,
             need: Stepping::Fine,
             substeps: 0,
             is_too_warm: false,

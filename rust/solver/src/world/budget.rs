@@ -133,7 +133,7 @@ impl World {
                 let Some(proxy) = self.proxies.get_mut(&body) else {
                     continue;
                 };
-                proxy.idle = 0.0;
+                proxy.is_needed = true;
                 if proxy.is_dynamic() && !obstacles.contains(&body) {
                     let is_of_pile = !obstacles.is_empty() && actor.held() != Some(body);
                     proxy.push = proxy.push.max(pushes[usize::from(is_of_pile)]);
@@ -142,10 +142,7 @@ impl World {
             }
         }
         for (id, body) in &mut self.proxies {
-            // One that only lingers stays what it was, unless that would break the budget.
-            if body.idle == 0.0 || is_pile {
-                body.is_left_to_godot = is_pile && !solved.contains(id);
-            }
+            body.is_left_to_godot = is_pile && !solved.contains(id);
         }
     }
 

@@ -56,8 +56,8 @@ pub(crate) struct ProxyBody {
     /// It appeared, jumped or changed shape, so it may overlap an actor.
     pub fresh: bool,
     pub teleported: bool,
-    /// Seconds since it could affect an actor.
-    pub idle: f32,
+    /// Whether an actor may affect it in this tick, or it may stop a body that one does.
+    pub is_needed: bool,
     /// The meters by which an actor may push it in this tick.
     pub(super) push: f32,
     /// Whether it is beyond the budget, so that Rapier does not move it.
@@ -104,7 +104,7 @@ impl ProxyBody {
             overruled: false,
             fresh: true,
             teleported: false,
-            idle: f32::MAX,
+            is_needed: false,
             is_left_to_godot: false,
             strain: 0.0,
             nudge: 0.0,

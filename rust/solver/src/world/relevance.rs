@@ -6,8 +6,6 @@ use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
 use super::{ActorId, BodyId, ProxyBody, World};
 use crate::Actor;
 
-/// Seconds for which a body stays in Rapier after it was last needed. Adding one is not free.
-const LINGER: f32 = 0.05;
 /// How far a joint's jump can take a bone, in meters.
 const FINGER_REACH: f32 = 0.08;
 /// A limb is solved while a body is this many meters beyond its reach.
@@ -30,7 +28,7 @@ impl World {
         self.choose_resting(&mut sweeps, dt);
         self.sweeps = sweeps;
         for proxy in self.proxies.values_mut() {
-            (proxy.idle, proxy.push) = (proxy.idle + dt, 0.0);
+            (proxy.is_needed, proxy.push) = (false, 0.0);
         }
 
         let mut all_reached = Vec::new();
@@ -75,9 +73,7 @@ impl World {
             actor.watchful =
                 loose.any(|(id, body)| actor.meets(*id, body) && actor.held() != Some(*id));
             (actor.striking, actor.close) = (striking, close);
-            actor.alone = if near { 0.0 } else { actor.alone + dt };
-            let stays = actor.is_inserted() && actor.alone < LINGER;
-            if near || stays || !actor.is_in_free_space() {
+            if near || !actor.is_in_free_space() {
                 if !actor.is_inserted() {
                     actor.insert(id, &mut self.rapier);
                 }
@@ -90,7 +86,7 @@ impl World {
             if self.actors[&id].is_inserted() {
                 let needed = self.needed_limbs(id, &bounds, dt);
                 if let Some(actor) = self.actors.get_mut(&id) {
-                    actor.choose_limbs(id, needed, &mut self.rapier, dt);
+                    actor.choose_limbs(id, needed, &mut self.rapier);
                 }
             }
         }
@@ -98,7 +94,7 @@ impl World {
         self.involve(all_reached, dt);
         self.choose_welds();
         for proxy in self.proxies.values_mut() {
-            if proxy.idle > LINGER {
+            if !proxy.is_needed {
                 proxy.remove(&mut self.rapier);
                 continue;
             }

@@ -104,7 +104,7 @@ impl World {
                 (body.wear.last, body.wear.evidence) = (None, 0);
             }
             if body.wear.follows > 0.0 {
-                let is_near = body.idle == 0.0;
+                let is_near = body.is_needed;
                 body.wear.follows = if is_near {
                     MEMORY
                 } else {
