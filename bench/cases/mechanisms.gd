@@ -15,6 +15,8 @@ class Workshop:
 
 	func _init(is_plain: bool) -> void:
 		super(Kind.TANGIBLE)
+		# Jolt lets a new control sleep after half a second.
+		warm_up = 1.0
 		var shape := BoxShape3D.new()
 		shape.size = Vector3.ONE * 0.1
 		var controls: Array[StringName] = [&"HandButton3D", &"HandSlider3D", &"HandHinge3D"]

@@ -9,7 +9,7 @@ use tangible_hand::input::device::{Device, DeviceSelector, JointSource};
 use tangible_hand::input::emulated::EmulatedButtons;
 use tangible_hand::input::repair::{HandRepair, RawJoint};
 use tangible_hand::input::standby::Standby;
-use tangible_hand::{Finger, HandPose, Joint, Pose, Side};
+use tangible_hand::{Finger, HandPose, JOINT_COUNT, Joint, Pose, Side};
 use tangible_solver::HandSettings;
 
 use super::controller::ControllerReader;
@@ -54,6 +54,7 @@ pub struct HandInput {
     pub grace: f32,
     standard_names: [StringName; 2],
     repair: HandRepair,
+    radii: Radii,
     controllers: ControllerReader,
     selector: DeviceSelector,
     fingers: ControllerHand,
@@ -70,6 +71,7 @@ impl Default for HandInput {
             grace: HandSettings::default().tracking_grace,
             standard_names: Side::BOTH.map(|side| standard_tracker_name(side).into()),
             repair: HandRepair::default(),
+            radii: Radii::default(),
             controllers: ControllerReader::default(),
             selector: DeviceSelector::default(),
             fingers: ControllerHand::default(),
@@ -209,11 +211,12 @@ impl HandInput {
         if !tracker.get_has_tracking_data() {
             return None;
         }
-        let raw = Joint::ALL.map(|joint| read_joint(tracker, joint));
-        let is_guessed = |finger: Finger| {
-            let flags = tracker.get_hand_joint_flags(engine_joint(finger.tip()));
-            !flags.is_set(HandJointFlags::POSITION_TRACKED)
-        };
+        let flags = Joint::ALL.map(|joint| tracker.get_hand_joint_flags(engine_joint(joint)));
+        let radii = self.radii.read(tracker);
+        let raw = Joint::ALL
+            .map(|joint| read_joint(tracker, joint, flags[joint.index()], radii[joint.index()]));
+        let is_guessed =
+            |finger: Finger| !flags[finger.tip().index()].is_set(HandJointFlags::POSITION_TRACKED);
         let bare = HandSample {
             pose: self.repair.repair(side, &raw)?,
             guessed: Finger::ALL.map(is_guessed),
@@ -229,16 +232,38 @@ impl HandInput {
     }
 }
 
-fn read_joint(tracker: &XrHandTracker, joint: Joint) -> RawJoint {
-    let joint = engine_joint(joint);
-    let flags = tracker.get_hand_joint_flags(joint);
-    let transform = tracker.get_hand_joint_transform(joint);
+/// Radii seldom change, and each costs a call into Godot.
+#[derive(Default)]
+struct Radii {
+    known: [f32; JOINT_COUNT],
+    next_to_check: usize,
+}
+
+impl Radii {
+    /// A hand that changes size shows it in any joint. One joint's change is found within 26 ticks.
+    fn read(&mut self, tracker: &XrHandTracker) -> [f32; JOINT_COUNT] {
+        let read = |joint| tracker.get_hand_joint_radius(engine_joint(joint));
+        self.next_to_check = (self.next_to_check + 1) % JOINT_COUNT;
+        if read(Joint::ALL[self.next_to_check]) != self.known[self.next_to_check] {
+            self.known = Joint::ALL.map(read);
+        }
+        self.known
+    }
+}
+
+fn read_joint(
+    tracker: &XrHandTracker,
+    joint: Joint,
+    flags: HandJointFlags,
+    radius: f32,
+) -> RawJoint {
+    let transform = tracker.get_hand_joint_transform(engine_joint(joint));
     let placed = flags.is_set(HandJointFlags::POSITION_VALID);
     let turned = flags.is_set(HandJointFlags::ORIENTATION_VALID);
     RawJoint {
         position: placed.then(|| transform.origin.glam()),
         rotation: turned.then(|| rotation(transform.basis.glam())).flatten(),
-        radius: tracker.get_hand_joint_radius(joint),
+        radius,
     }
 }
 
