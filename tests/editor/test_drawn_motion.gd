@@ -14,16 +14,25 @@ func test_hand_rider_and_held_body_advance_evenly_without_it():
 	_assert_even("plain")
 
 
-func _assert_even(mode: String) -> void:
+func test_a_panel_that_appears_while_nothing_is_drawn_has_its_picture_afterwards():
+	assert_gt(_play("late_panel").get_slice("red ", 1).to_float(), 0.8)
+
+
+## Returns what the game printed.
+func _play(game: String, mode := "") -> String:
 	var arguments := ["--xr-mode", "off", "--audio-driver", "Dummy", "--resolution", "64x64"]
 	arguments += ["--fixed-fps", "90", "--quit-after", "300"]
 	arguments += ["--path", ProjectSettings.globalize_path("res://")]
-	arguments += ["--script", "res://tests/editor/games/carry.gd", "--", mode]
+	arguments += ["--script", "res://tests/editor/games/%s.gd" % game, "--", mode]
 	var output := []
 	assert_eq(OS.execute(OS.get_executable_path(), arguments, output, true), 0)
 	assert_false("ERROR" in output[0], output[0])
+	return output[0]
+
+
+func _assert_even(mode: String) -> void:
 	var frames := []
-	for line: String in output[0].split("\n"):
+	for line: String in _play("carry", mode).split("\n"):
 		if line.begins_with("edges "):
 			frames.append(JSON.parse_string(line.trim_prefix("edges ")))
 	assert_eq(frames.size(), 16)

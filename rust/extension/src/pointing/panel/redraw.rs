@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use std::rc::Rc;
 
 use godot::classes::sub_viewport::UpdateMode;
-use godot::classes::{CanvasItem, ShaderMaterial, SubViewport, Viewport};
+use godot::classes::{CanvasItem, Engine, ShaderMaterial, SubViewport, Viewport};
 use godot::prelude::*;
 
 /// These change their picture with no signal.
@@ -47,6 +47,9 @@ pub struct Redraw {
     flags: Rc<Flags>,
     items: Vec<Item>,
     connected: HashSet<InstanceId>,
+    /// Godot's count of drawn frames at the last poll, and whether the frame before that was not drawn.
+    frames_drawn: i32,
+    has_skipped: bool,
 }
 
 impl Redraw {
@@ -67,6 +70,12 @@ impl Redraw {
     /// Once in each frame in which the panel is shown.
     pub fn poll(&mut self, viewport: &mut Gd<SubViewport>, always: bool) {
         let continuous = always || self.watch(viewport);
+        // A render that is asked for is lost while Godot draws nothing, as in a minimized window.
+        let drawn = Engine::singleton().get_frames_drawn();
+        let skips = std::mem::replace(&mut self.frames_drawn, drawn) == drawn;
+        if std::mem::replace(&mut self.has_skipped, skips) && !skips {
+            self.request();
+        }
         // What changes from here to the end of the frame, or out of view, is rendered later.
         let requested = self.flags.requested.replace(continuous);
         viewport.set_update_mode(match (continuous, requested) {
