@@ -157,7 +157,7 @@ func _check() -> void:
 		_top_speed = maxf(_top_speed, bar.linear_velocity.max(Vector3(-INF, 0.0, -INF)).length())
 
 
-## Counts in a new rig, since hands keep the shapes of their queries.
+## Counts without hands, since they keep the shapes of their queries.
 func _census() -> int:
 	_begin(rig.random.randi())
 	# The first preview makes a material, which is kept.
@@ -166,5 +166,9 @@ func _census() -> int:
 	await right.take(bar.transform)
 	socket.free()
 	bar.free()
-	await wait(0.2)
-	return int(Performance.get_monitor(Performance.OBJECT_COUNT))
+	rig.each_tick = Callable()
+	rig.hands.map(func(hand): hand.free())
+	await wait_physics_frames(18)
+	var count := int(Performance.get_monitor(Performance.OBJECT_COUNT))
+	_begin(rig.random.randi())
+	return count
