@@ -265,13 +265,23 @@ func _check() -> void:
 		var velocity: Vector3 = body.linear_velocity
 		finite = finite and body.transform.is_finite() and velocity.is_finite()
 		var unfallen := velocity.max(Vector3(-INF, 0.0, -INF)).length()
-		if unfallen > _top_speed:
+		if unfallen > _top_speed and not _may_be_snapping(body):
 			_top_speed = unfallen
 			_top_speed_note = _note()
 	if _first_fault.is_empty() and not finite:
 		_first_fault = "a value that is not finite " + _note()
 	if _first_fault.is_empty() and not get_errors().is_empty():
 		_first_fault = "an error " + _note()
+
+
+## A grip with no `snap_time` asks for the whole way in one tick. Let go, the body counts again.
+func _may_be_snapping(body: RigidBody3D) -> bool:
+	for one in _arms:
+		if is_instance_valid(one.hand) and one.hand.get_held_body() == body:
+			var grip: HandGrip3D = one.hand.get_held_grip()
+			if grip and grip.snap_time == 0.0:
+				return true
+	return false
 
 
 ## Godot's counters miss the extension's memory. It is 0 on systems other than Linux.
