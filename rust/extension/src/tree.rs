@@ -15,6 +15,12 @@ pub fn is_running<T: Inherits<Node>>(node: &Gd<T>) -> bool {
     is_in_tree(node) && node.upcast_ref::<Node>().can_process()
 }
 
+/// The node, then its parent, and so on.
+pub fn lineage(node: InstanceId) -> impl Iterator<Item = InstanceId> {
+    let nodes = std::iter::successors(alive::<Node>(node), |node| node.get_parent());
+    nodes.map(|node| node.instance_id_unchecked())
+}
+
 /// `root` and the nodes below it in tree order, without the branches that `enter` refuses.
 pub fn subtree(root: &Gd<Node>, enter: impl Fn(&Gd<Node>) -> bool) -> Vec<Gd<Node>> {
     let (mut found, mut open) = (Vec::new(), vec![root.clone()]);

@@ -7,7 +7,8 @@ use std::rc::Rc;
 use godot::prelude::*;
 use tangible_solver::{ActorId, BodyId, Other, World};
 
-use super::mirror::{Mirror, Needs, lineage};
+use super::mirror::{Mirror, Needs};
+use crate::tree::lineage;
 
 /// Whose each actor is.
 #[derive(Default)]

@@ -202,14 +202,7 @@ impl Ragdoll {
         let Some(layout) = self.built.as_ref().map(|(layout, _)| layout.clone()) else {
             return true;
         };
-        let mut is_sound = true;
-        for (bone, pose) in layout.main_bones().zip(&ghost.bones) {
-            match figure::rigid(pose) {
-                Some(pose) => self.wanted[bone] = pose,
-                None => is_sound &= layout.simulated_bones().all(|body| body != bone),
-            }
-        }
-        self.frame = ghost.frame;
+        let is_sound = self.see_bones(layout.main_bones(), ghost);
         if !self.is_out_cold() {
             self.follow(world, &layout, dt);
         }
@@ -246,16 +239,21 @@ impl Ragdoll {
 
     /// Notes the ghost's pose, without following it. Returns whether each body has a sound one.
     pub fn see(&mut self, ghost: &GhostPose) -> bool {
+        self.see_bones(0..self.wanted.len(), ghost)
+    }
+
+    /// `ghost` has a pose for each of `bones`, in their order.
+    fn see_bones(&mut self, bones: impl Iterator<Item = usize>, ghost: &GhostPose) -> bool {
         let is_body = |bone| {
             self.built
                 .iter()
                 .any(|(it, _)| it.simulated_bones().any(|body| body == bone))
         };
         let mut is_sound = true;
-        for (index, (wanted, bone)) in self.wanted.iter_mut().zip(&ghost.bones).enumerate() {
-            match figure::rigid(bone) {
-                Some(pose) => *wanted = pose,
-                None => is_sound &= !is_body(index),
+        for (bone, pose) in bones.zip(&ghost.bones) {
+            match figure::rigid(pose) {
+                Some(pose) => self.wanted[bone] = pose,
+                None => is_sound &= !is_body(bone),
             }
         }
         self.frame = ghost.frame;

@@ -29,8 +29,8 @@ use godot::classes::CollisionObject3D;
 use godot::prelude::*;
 use tangible_solver::{BodyId, World};
 
+pub use body::NO_GRAB_GROUP;
 use body::{Body, id_of};
-pub use body::{NO_GRAB_GROUP, lineage};
 use carried::Carried;
 use conditions::Conditions;
 use joint_drives::TakenOver;

@@ -118,7 +118,7 @@ impl Body {
 
     /// Its node, and all above that.
     pub fn lineage(&self) -> impl Iterator<Item = InstanceId> {
-        self.node.into_iter().flat_map(lineage)
+        self.node.into_iter().flat_map(crate::tree::lineage)
     }
 
     pub fn read_exceptions(&self) -> Vec<BodyId> {
@@ -144,10 +144,4 @@ impl Body {
             .map(|other| id_of(other.get_rid()))
             .collect()
     }
-}
-
-/// The node, then its parent, and so on.
-pub fn lineage(node: InstanceId) -> impl Iterator<Item = InstanceId> {
-    let node = Gd::<Node>::try_from_instance_id(node).ok();
-    std::iter::successors(node, |node| node.get_parent()).map(|node| node.instance_id_unchecked())
 }
