@@ -213,7 +213,7 @@ func test_a_sleeper_is_drawn_anew_only_when_its_skeleton_changes():
 		return
 	ragdoll.strength = 0.0
 	await seconds(6.0)
-	var head := bone("Head")
+	var head := bone("head")
 	var lies_at := drawn(head).origin
 	var drawings := []
 	skeleton.skeleton_updated.connect(func(): drawings.append(drawn(head).origin))
