@@ -28,7 +28,8 @@ pub use grab::{GrabRules, Grip, Landing, Strike, closed_hand};
 pub use hand::{HandBone, HandEvent, PhysicsHand, Tracking};
 pub use motion::{Twist, extrapolate};
 pub use ragdoll::{
-    BoneOverride, Build, Figure, FigureBone, GhostPose, Layout, Ragdoll, RagdollSettings, Shown,
+    BoneOverride, Build, Figure, FigureBone, GhostNeed, GhostPose, Layout, Ragdoll,
+    RagdollSettings, Shown,
 };
 pub use rapier3d::parry::bounding_volume::Aabb;
 pub use settings::*;

@@ -5,11 +5,12 @@ use std::rc::Rc;
 use glam::Vec3;
 use godot::classes::{ProjectSettings, Skeleton3D};
 use godot::prelude::*;
-use tangible_solver::{ActorId, ContactChange, ContactTracker, Layout, Ragdoll, World};
+use tangible_solver::{ActorId, ContactChange, ContactTracker, GhostNeed, Layout, Ragdoll, World};
 
 use super::contacts;
 use super::holds::{self, Holds};
 use super::model::Model;
+use super::node::Changes;
 use super::posing::{Posing, Solved};
 use super::{GhostRagdoll, warnings};
 use crate::convert::ToGlam;
@@ -18,8 +19,8 @@ use crate::report::{WarnOnce, describe, instability};
 use crate::simulation::{Member, Needs, Report, Roster, Surroundings};
 use crate::skin::Pace;
 
-/// A sleeper's skeleton is read once in this many ticks, and so are the fingers and other details of
-/// a ragdoll that can do without them.
+/// A ragdoll that is limp or posed has its node and all of its skeleton read once in this many ticks,
+/// and whenever a property is set.
 const SELDOM: u64 = 16;
 
 const NO_SIZE: &str = "The transform of its ghost or skeleton has no size, or is not finite.";
@@ -34,8 +35,12 @@ pub fn factory(node: InstanceId, world: &mut World) -> Box<dyn Member> {
     }
     Box::new(RagdollMember {
         node,
-        this: Gd::try_from_instance_id(node).ok(),
-        characters: Vec::new(),
+        herald: Rc::new(Herald {
+            node: Gd::try_from_instance_id(node).ok(),
+            pose_updated: "pose_updated".into(),
+        }),
+        changes: Changes::default(),
+        needs: None,
         ragdoll,
         model: None,
         posing: None,
@@ -46,11 +51,11 @@ pub fn factory(node: InstanceId, world: &mut World) -> Box<dyn Member> {
         ticks: node.to_i64() as u64 >> 24,
         unread: Unread::Nothing,
         is_still: false,
-        pose_updated: Rc::new("pose_updated".into()),
         recovered: false,
         interpolated: false,
         pace: Pace::default(),
         contacts: ContactTracker::new(contacts::LINGER),
+        unreported: 0.0,
         holds: Holds::default(),
         debug_view: None,
         fault: WarnOnce::default(),
@@ -60,10 +65,10 @@ pub fn factory(node: InstanceId, world: &mut World) -> Box<dyn Member> {
 
 pub struct RagdollMember {
     node: InstanceId,
-    /// It may have been freed. Finding it by its id would cost a cast on each use.
-    this: Option<Gd<GhostRagdoll>>,
-    /// For the skeleton and the ghost: its id, its parent's, and that of the character it belongs to.
-    characters: Vec<(InstanceId, Option<InstanceId>, InstanceId)>,
+    herald: Rc<Herald>,
+    changes: Changes,
+    /// As of when the node was last read. None if it must be read again.
+    needs: Option<Needs>,
     pub ragdoll: Ragdoll,
     model: Option<Model>,
     posing: Option<Posing>,
@@ -75,16 +80,39 @@ pub struct RagdollMember {
     unread: Unread,
     /// Whether it slept through the last tick.
     is_still: bool,
-    pose_updated: Rc<StringName>,
     recovered: bool,
     /// Whether Godot draws the skeleton between ticks.
     interpolated: bool,
     pace: Pace,
     contacts: ContactTracker<InstanceId>,
+    /// Seconds since those were last looked at.
+    unreported: f32,
     holds: Holds,
     debug_view: Option<DebugView>,
     fault: WarnOnce,
     instability: WarnOnce,
+}
+
+/// Keeps what the signal of each tick needs at hand.
+struct Herald {
+    /// It may have been freed. Finding it by its id would cost a cast on each use.
+    node: Option<Gd<GhostRagdoll>>,
+    pose_updated: StringName,
+}
+
+impl Herald {
+    fn node(&self) -> Option<Gd<GhostRagdoll>> {
+        self.node
+            .as_ref()
+            .filter(|it| it.is_instance_valid())
+            .cloned()
+    }
+
+    fn tell_pose(&self) {
+        if let Some(mut node) = self.node() {
+            node.emit_signal(&self.pose_updated, &[]);
+        }
+    }
 }
 
 /// The actors that a ragdoll passes through, and what that was worked out from.
@@ -115,13 +143,6 @@ impl RagdollMember {
         }
     }
 
-    fn live_node(&self) -> Option<Gd<GhostRagdoll>> {
-        self.this
-            .as_ref()
-            .filter(|it| it.is_instance_valid())
-            .cloned()
-    }
-
     fn read_settings(&mut self, node: &GhostRagdoll) {
         let settings = &mut self.ragdoll.settings;
         (settings.strength, settings.friction) = (node.strength, node.friction);
@@ -140,9 +161,41 @@ impl RagdollMember {
         }
     }
 
-    pub fn model_of(&mut self, skeleton: &Gd<Skeleton3D>) -> &mut Model {
-        self.model.take_if(|model| !model.is_current(skeleton));
+    pub fn model_of(&mut self, skeleton: &Gd<Skeleton3D>, ticks: u64) -> &mut Model {
+        self.model
+            .take_if(|model| !model.is_current(skeleton, ticks));
         self.model.get_or_insert_with(|| Model::new(skeleton))
+    }
+
+    /// Aims a limp or posed ragdoll without reading its node. None if that will not do.
+    fn follow_briefly(&mut self, world: &mut World, dt: f32) -> Option<()> {
+        let (layout, posing, model) = (
+            self.layout.as_ref()?,
+            self.posing.as_ref()?,
+            self.model.as_ref()?,
+        );
+        let intact = || posing.skeleton().filter(|it| model.is_intact(it));
+        match self.ragdoll.need() {
+            GhostNeed::Nothing => {
+                if !self.ragdoll.is_out_cold() {
+                    intact()?;
+                    self.ragdoll.aim_limp(world);
+                }
+                self.unread = Unread::All;
+            }
+            _ if posing.has_separate_ghost() => return None,
+            GhostNeed::MainBones if self.ragdoll.coast(world) => self.unread = Unread::All,
+            GhostNeed::MainBones => {
+                let pose = posing.read_bones(intact()?, layout.main_bones())?;
+                self.unread = Unread::Details;
+                // The fault is told when the node is next read.
+                if !self.ragdoll.aim_main_bones(world, &pose, dt) {
+                    self.changes.note();
+                }
+            }
+            GhostNeed::All => return None,
+        }
+        Some(())
     }
 
     /// Sets `layout` if the ragdoll can be simulated. The error may come with that, too.
@@ -164,7 +217,12 @@ impl RagdollMember {
             .ghost
             .get()
             .filter(|ghost| ghost.is_inside_tree() && *ghost != skeleton);
-        let model = self.model_of(&skeleton);
+        let ticks = if self.ragdoll.is_on_ghost() {
+            SELDOM / 4
+        } else {
+            1
+        };
+        let model = self.model_of(&skeleton, ticks);
         let layout = model.fit(&skeleton, node).ok_or(warnings::NO_BODIES)?;
         let (figure, fault) = (model.figure.clone(), model.faults.first().cloned());
 
@@ -176,18 +234,14 @@ impl RagdollMember {
         if !posing.matches_any(layout.simulated_bones()) {
             return Err(warnings::NO_MATCH.to_owned());
         }
-        let is_brief = ghost.is_none()
-            && last_layout.is_some_and(|last| Rc::ptr_eq(&last, &layout))
-            && self.ragdoll.may_skip_details()
-            && (self.ragdoll.is_out_cold() || !self.ticks.is_multiple_of(SELDOM));
-        let is_sound = if is_brief {
-            let pose = posing.read_bones(&skeleton, layout.main_bones());
-            self.unread = Unread::Details;
-            self.ragdoll
-                .aim_main_bones(world, &pose.ok_or(NO_SIZE)?, dt)
+        let is_limp = self.ragdoll.need() == GhostNeed::Nothing;
+        let is_sound = if is_limp && last_layout.is_some_and(|it| Rc::ptr_eq(&it, &layout)) {
+            self.unread = Unread::All;
+            self.ragdoll.aim_limp(world);
+            true
         } else {
-            let pose = posing.read().ok_or(NO_SIZE)?;
             self.unread = Unread::Nothing;
+            let pose = posing.read().ok_or(NO_SIZE)?;
             self.ragdoll.aim(world, &layout, &pose, dt)
         };
         self.layout = Some(layout);
@@ -195,25 +249,8 @@ impl RagdollMember {
         self.pace.set_owner(&skeleton.clone().upcast());
         self.interpolated = skeleton.is_physics_interpolated_and_enabled();
         self.exceptions.clone_from(&node.exceptions);
-        if self.ticks.is_multiple_of(SELDOM) {
-            self.characters.clear();
-        }
-        for skeleton in [skeleton].into_iter().chain(ghost) {
-            let key = (
-                skeleton.instance_id(),
-                skeleton.get_parent().map(|it| it.instance_id()),
-            );
-            let known = self
-                .characters
-                .iter()
-                .find(|it| (it.0, it.1) == key)
-                .map(|it| it.2);
-            self.exceptions.push(known.unwrap_or_else(|| {
-                let character = character_of(&skeleton);
-                self.characters.push((key.0, key.1, character));
-                character
-            }));
-        }
+        self.exceptions
+            .extend(self.posing.iter().flat_map(Posing::characters));
         if !is_sound {
             return Err(
                 "A bone's pose has no size, or is not finite. It keeps its last one.".to_owned(),
@@ -253,39 +290,31 @@ impl RagdollMember {
     }
 }
 
-/// The moving body that the skeleton belongs to, or else the skeleton. What is below that is part of
-/// the character: its own capsule, hit boxes, a sword.
-fn character_of(skeleton: &Gd<Skeleton3D>) -> InstanceId {
-    let mut ancestors = std::iter::successors(skeleton.get_parent(), |node| node.get_parent());
-    let body = ancestors.find(warnings::can_be_root);
-    body.map_or(skeleton.instance_id(), |body| body.instance_id())
-}
-
 impl Member for RagdollMember {
     fn actor(&self) -> ActorId {
         self.ragdoll.actor()
     }
 
     fn aim(&mut self, world: &mut World, dt: f32) -> Needs {
-        let Some(this) = self.live_node() else {
+        self.ticks = self.ticks.wrapping_add(1);
+        let is_due = self.changes.take() || self.ticks.is_multiple_of(SELDOM);
+        if let Some(needs) = self.needs.take().filter(|_| !is_due)
+            && self.follow_briefly(world, dt).is_some()
+        {
+            return self.needs.insert(needs).clone();
+        }
+        let Some(this) = self.herald.node() else {
             return Needs::default();
         };
         let node = this.bind();
-        self.ticks = self.ticks.wrapping_add(1);
+        self.changes.clone_from(&node.changes);
         self.read_settings(&node);
-        let may_skip = node.enabled
-            && self.ragdoll.is_out_cold()
-            && self.posing.is_some()
-            && !self.ticks.is_multiple_of(SELDOM);
-        self.unread = Unread::All;
-        if !may_skip {
-            self.layout.take_if(|_| !node.enabled);
-            match node.enabled.then(|| self.follow(&node, world, dt)) {
-                Some(Err(cause)) => self
-                    .fault
-                    .warn(|| format!("{}: {cause}", describe(&this.clone().upcast()))),
-                _ => self.fault.rearm(),
-            }
+        self.layout.take_if(|_| !node.enabled);
+        match node.enabled.then(|| self.follow(&node, world, dt)) {
+            Some(Err(cause)) => self
+                .fault
+                .warn(|| format!("{}: {cause}", describe(&this.clone().upcast()))),
+            _ => self.fault.rearm(),
         }
         if self.layout.is_none() {
             self.stop(world);
@@ -295,14 +324,15 @@ impl Member for RagdollMember {
             .debug_view
             .then(|| self.debug_view.take().unwrap_or_default());
         let root = node.physics_root.get().filter(warnings::can_be_root);
-        Needs {
+        let needs = Needs {
             bodies: Vec::new(),
             incoming: None,
             root: root.map(|root| (root, node.root_mass)),
             origin: None,
             collision_layer: node.collision_layer as u32,
             exceptions: self.exceptions.clone(),
-        }
+        };
+        self.needs.insert(needs).clone()
     }
 
     fn prepare(&mut self, world: &mut World, dt: f32) {
@@ -315,8 +345,11 @@ impl Member for RagdollMember {
         self.ragdoll.finish(world, &self.passed.actors, dt);
         let is_still = was_out_cold && self.ragdoll.is_out_cold();
         let was_still = std::mem::replace(&mut self.is_still, is_still);
-        let is_unchanged = self.unread != Unread::Nothing && was_still && is_still;
-        if let (Some(posing), Some(layout), false) = (&self.posing, &self.layout, is_unchanged) {
+        let herald = self.herald.clone();
+        let is_unchanged = was_still && is_still || self.ragdoll.is_coasting();
+        if let Some((posing, layout)) = self.posing.as_ref().zip(self.layout.as_ref())
+            && !(is_unchanged && posing.shows(layout))
+        {
             let step = self.pace.advance(false);
             let needs_posing = !self.ragdoll.is_on_ghost() || posing.has_separate_ghost();
             posing.show(Some(Solved {
@@ -331,6 +364,10 @@ impl Member for RagdollMember {
             }));
         }
         self.draw_debug_view(world);
+        self.unreported += dt;
+        if is_unchanged {
+            return Box::new(move || herald.tell_pose());
+        }
         if world
             .actor(self.actor())
             .is_some_and(|actor| actor.diverged())
@@ -343,7 +380,8 @@ impl Member for RagdollMember {
             .ragdoll
             .contacts(world)
             .filter_map(|contact| Some((surroundings.node(contact.other)?, contact)));
-        let changes = self.contacts.update(by_node, None, dt).into_iter();
+        let elapsed = std::mem::take(&mut self.unreported);
+        let changes = self.contacts.update(by_node, None, elapsed).into_iter();
         let changes = changes
             .map(|change| match &change {
                 ContactChange::Started(_, contact) => {
@@ -354,22 +392,20 @@ impl Member for RagdollMember {
             .collect();
         let (node, recovered, solved) = (self.node, self.recovered, self.layout.is_some());
         let holds = self.holds.update(self.ragdoll.actor(), world, surroundings);
-        let (this, pose_updated) = (self.live_node(), self.pose_updated.clone());
         Box::new(move || {
             contacts::emit(node, changes);
             holds::emit(node, holds);
-            let present = || this.as_ref().filter(|it| it.is_instance_valid()).cloned();
-            if let Some(node) = recovered.then(present).flatten() {
+            if let Some(node) = recovered.then(|| herald.node()).flatten() {
                 node.signals().recovered().emit();
             }
-            if let Some(mut node) = solved.then(present).flatten() {
-                node.emit_signal(&*pose_updated, &[]);
+            if solved {
+                herald.tell_pose();
             }
         })
     }
 
     fn interrupt(&mut self) {
-        self.characters.clear();
+        self.needs = None;
         self.ragdoll.interrupt();
     }
 

@@ -9,6 +9,7 @@ mod model;
 mod node;
 mod overrides;
 mod posing;
+mod tap;
 mod warnings;
 
 pub use gizmo::TangibleRagdollGizmos;

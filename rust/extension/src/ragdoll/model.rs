@@ -21,8 +21,8 @@ pub struct Model {
     identity: Identity,
     rests: Vec<Transform3D>,
     next_to_check: usize,
-    /// With the hash of the overrides.
-    fitted: Option<(u32, Build, Option<Rc<Layout>>)>,
+    /// With the overrides, and their hash.
+    fitted: Option<((VarDictionary, u32), Build, Option<Rc<Layout>>)>,
 }
 
 /// The skeleton, its version and its number of children, among which its meshes usually are.
@@ -58,14 +58,24 @@ impl Model {
         }
     }
 
-    pub fn is_current(&mut self, skeleton: &Gd<Skeleton3D>) -> bool {
+    /// `ticks` have passed since it was last asked.
+    pub fn is_current(&mut self, skeleton: &Gd<Skeleton3D>, ticks: u64) -> bool {
         // A new rest does not change the version. Checking one bone a tick finds it soon enough.
-        self.next_to_check = (self.next_to_check + 1) % self.rests.len().max(1);
-        self.identity == identity(skeleton)
-            && self.rests.get(self.next_to_check).is_none_or(|known| {
+        let mut checked = (0..ticks).map(|_| {
+            self.next_to_check = (self.next_to_check + 1) % self.rests.len().max(1);
+            self.rests.get(self.next_to_check).is_none_or(|known| {
                 let rest = skeleton.get_bone_rest(self.next_to_check as i32);
                 rest == *known || !rest.is_finite() && !known.is_finite()
             })
+        });
+        self.identity == identity(skeleton) && checked.all(|is_same| is_same)
+    }
+
+    /// Whether it has the bones and the overrides of the last fit. Other changes can wait a moment.
+    pub fn is_intact(&self, skeleton: &Skeleton3D) -> bool {
+        let mut overrides = self.fitted.iter().map(|(overrides, ..)| overrides);
+        skeleton.get_version() == self.identity.1
+            && overrides.any(|(overrides, hash)| overrides.hash_u32() == *hash)
     }
 
     /// The same `Rc` for as long as nothing changes. None if no body can be made.
@@ -75,12 +85,12 @@ impl Model {
         // A script can change the dictionary in place.
         let hash = overrides.hash_u32();
         let tolerance = RESCALE * stretch.y_axis.length();
-        self.fitted.take_if(|(known, build, _)| {
+        self.fitted.take_if(|((_, known), build, _)| {
             *known != hash
                 || (build.mass, build.joint_limits) != (mass, joint_limits)
                 || !build.stretch.abs_diff_eq(stretch, tolerance)
         });
-        let (_, _, layout) = self.fitted.get_or_insert_with(|| {
+        let (known, _, layout) = self.fitted.get_or_insert_with(|| {
             let (overrides, faults) = overrides::parse(overrides, &self.figure);
             self.faults = faults;
             let up = pose.rotation.inverse() * Vec3::Y;
@@ -92,8 +102,9 @@ impl Model {
                 overrides,
             };
             let layout = Layout::new(&self.figure, &build).map(Rc::new);
-            (hash, build, layout)
+            ((VarDictionary::new(), hash), build, layout)
         });
+        known.0.clone_from(overrides);
         layout.clone()
     }
 }

@@ -1,5 +1,8 @@
 //! The ragdoll's node: its properties, methods and signals.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use godot::classes::Skeleton3D;
 use godot::prelude::*;
 use tangible_solver::{Ragdoll, RagdollSettings};
@@ -20,6 +23,7 @@ use crate::validate::{between, store};
 pub struct GhostRagdoll {
     /// While off, the skeleton shows its own pose and touches nothing.
     #[export]
+    #[var(set)]
     #[init(val = true)]
     pub(super) enabled: bool,
     /// The skeleton that is simulated and posed.
@@ -59,6 +63,7 @@ pub struct GhostRagdoll {
     /// Whether its parts stop each other. Neighbors never do, nor parts that overlap in the ghost's
     /// pose.
     #[export]
+    #[var(set)]
     #[init(val = true)]
     pub(super) self_collision: bool,
     /// Whether a human figure gets human joints: hinged elbows and knees, and ranges for the rest.
@@ -69,6 +74,7 @@ pub struct GhostRagdoll {
     pub(super) joint_limits: bool,
     /// Whether hands can take hold of it. Turning it off makes them let go.
     #[export]
+    #[var(set)]
     #[init(val = true)]
     pub(super) grabbable: bool,
     /// The [RigidBody3D] or [CharacterBody3D] that carries the ghost. It receives the ragdoll's
@@ -105,11 +111,29 @@ pub struct GhostRagdoll {
     pub(super) bone_overrides: VarDictionary,
     /// Draws the colliders (green) and the contacts (red) over everything, in the running game.
     #[export]
+    #[var(set)]
     pub(super) debug_view: bool,
 
     /// Nodes that the ragdoll passes through.
     pub(super) exceptions: Vec<InstanceId>,
+    pub(super) changes: Changes,
     base: Base<Node3D>,
+}
+
+/// Tells a ragdoll's member to read the node again. Looking in each tick would be much of what a
+/// resting one costs.
+#[derive(Clone, Default)]
+pub(super) struct Changes(Arc<AtomicBool>);
+
+impl Changes {
+    pub fn note(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether there were any since this was last called.
+    pub fn take(&self) -> bool {
+        self.0.swap(false, Ordering::Relaxed)
+    }
 }
 
 #[godot_api]
@@ -203,6 +227,7 @@ impl GhostRagdoll {
     /// Lets the ragdoll pass through [param body], and through the bodies, hands and ragdolls below it.
     #[func]
     fn add_collision_exception_with(&mut self, body: Gd<Node>) {
+        self.changes.note();
         self.exceptions
             .retain(|id| id.lookup_validity() && *id != body.instance_id());
         self.exceptions.push(body.instance_id());
@@ -211,23 +236,51 @@ impl GhostRagdoll {
     /// Undoes [method add_collision_exception_with].
     #[func]
     fn remove_collision_exception_with(&mut self, body: Gd<Node>) {
+        self.changes.note();
         self.exceptions.retain(|id| *id != body.instance_id());
     }
 
     #[func]
+    fn set_enabled(&mut self, value: bool) {
+        self.changes.note();
+        self.enabled = value;
+    }
+
+    #[func]
+    fn set_self_collision(&mut self, value: bool) {
+        self.changes.note();
+        self.self_collision = value;
+    }
+
+    #[func]
+    fn set_grabbable(&mut self, value: bool) {
+        self.changes.note();
+        self.grabbable = value;
+    }
+
+    #[func]
+    fn set_debug_view(&mut self, value: bool) {
+        self.changes.note();
+        self.debug_view = value;
+    }
+
+    #[func]
     fn set_skeleton(&mut self, value: Option<Gd<Skeleton3D>>) {
+        self.changes.note();
         self.skeleton.set(value);
         refresh_editor(&mut self.base_mut(), false);
     }
 
     #[func]
     fn set_ghost(&mut self, value: Option<Gd<Skeleton3D>>) {
+        self.changes.note();
         self.ghost.set(value);
         refresh_editor(&mut self.base_mut(), false);
     }
 
     #[func]
     fn set_strength(&mut self, value: f32) {
+        self.changes.note();
         store(
             &mut self.strength,
             between(0.0, 1e6)(value),
@@ -237,6 +290,7 @@ impl GhostRagdoll {
 
     #[func]
     fn set_mass(&mut self, value: f32) {
+        self.changes.note();
         store(
             &mut self.mass,
             between(0.1, 1e4)(value),
@@ -246,6 +300,7 @@ impl GhostRagdoll {
 
     #[func]
     fn set_friction(&mut self, value: f32) {
+        self.changes.note();
         store(
             &mut self.friction,
             between(0.0, 10.0)(value),
@@ -255,6 +310,7 @@ impl GhostRagdoll {
 
     #[func]
     fn set_stuck_distance(&mut self, value: f32) {
+        self.changes.note();
         store(
             &mut self.stuck_distance,
             between(0.0, 1e6)(value),
@@ -264,18 +320,21 @@ impl GhostRagdoll {
 
     #[func]
     fn set_joint_limits(&mut self, value: bool) {
+        self.changes.note();
         self.joint_limits = value;
         refresh_editor(&mut self.base_mut(), false);
     }
 
     #[func]
     fn set_physics_root(&mut self, value: Option<Gd<Node3D>>) {
+        self.changes.note();
         self.physics_root.set(value);
         refresh_editor(&mut self.base_mut(), true);
     }
 
     #[func]
     fn set_root_mass(&mut self, value: f32) {
+        self.changes.note();
         store(
             &mut self.root_mass,
             between(0.1, 1e6)(value),
@@ -285,16 +344,19 @@ impl GhostRagdoll {
 
     #[func]
     fn set_collision_layer(&mut self, value: i64) {
+        self.changes.note();
         self.collision_layer = (value as u32).into();
     }
 
     #[func]
     fn set_collision_mask(&mut self, value: i64) {
+        self.changes.note();
         self.collision_mask = (value as u32).into();
     }
 
     #[func]
     fn set_bone_overrides(&mut self, value: VarDictionary) {
+        self.changes.note();
         self.bone_overrides = value;
         refresh_editor(&mut self.base_mut(), false);
     }

@@ -4,66 +4,13 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use glam::Affine3A;
-use godot::classes::{Engine, ISkeletonModifier3D, Skeleton3D, SkeletonModifier3D};
+use godot::classes::{Engine, Skeleton3D, SkeletonModifier3D};
 use godot::prelude::*;
 use tangible_solver::{Figure, GhostPose, Layout, Shown};
 
+use super::tap::Tap;
 use crate::convert::{ToEngine, ToGlam};
-use crate::skin::{self, Helper};
-
-/// A skeleton emits it for poses that are set on it, but not for those of its modifiers.
-const POSED: &str = "pose_updated";
-
-/// One skeleton, with a modifier of ours on it.
-struct Tap {
-    skeleton: InstanceId,
-    /// It may have been freed.
-    node: Gd<Skeleton3D>,
-    /// The poses that the user's modifiers left at its last update. Godot undoes them once drawn.
-    modified: RefCell<Vec<Affine3A>>,
-}
-
-impl Tap {
-    fn new(skeleton: &Gd<Skeleton3D>) -> Self {
-        Self {
-            skeleton: skeleton.instance_id(),
-            node: skeleton.clone(),
-            modified: RefCell::default(),
-        }
-    }
-
-    fn skeleton(&self) -> Option<Gd<Skeleton3D>> {
-        (self.node.is_instance_valid() && self.node.is_inside_tree()).then(|| self.node.clone())
-    }
-
-    fn to_world(skeleton: &mut Gd<Skeleton3D>) -> Affine3A {
-        match Engine::singleton().is_in_physics_frame() {
-            true => skeleton.get_global_transform().glam(),
-            false => skeleton.get_global_transform_interpolated().glam(),
-        }
-    }
-
-    /// The transform in the world, and the poses in the skeleton's space.
-    fn read(&self) -> Option<(Affine3A, Vec<Affine3A>)> {
-        let mut skeleton = self.skeleton()?;
-        let modified = self.modified.borrow();
-        let is_modified =
-            modified.len() == skeleton.get_bone_count() as usize && skin::has_modifiers(&skeleton);
-        let poses = if is_modified {
-            modified.clone()
-        } else {
-            global_poses(&skeleton)
-        };
-        Some((Self::to_world(&mut skeleton), poses))
-    }
-}
-
-/// Not a `Gd`, each use of which checks once more that its object is alive.
-fn global_poses(skeleton: &Skeleton3D) -> Vec<Affine3A> {
-    (0..skeleton.get_bone_count())
-        .map(|bone| skeleton.get_bone_global_pose(bone).glam())
-        .collect()
-}
+use crate::skin::Helper;
 
 /// The result of one tick.
 pub struct Solved {
@@ -83,8 +30,6 @@ struct Drawing {
     poses: Vec<(i32, Transform3D)>,
     skeleton: Transform3D,
     between: Vec<(i32, Transform3D)>,
-    /// The skeleton's number of children, if no modifier but ours is among them.
-    alone_among: Option<i32>,
 }
 
 impl Drawing {
@@ -96,26 +41,6 @@ impl Drawing {
             && self.poses.iter().all(|(bone, _)| *bone < count)
             && self.between.iter().all(has_stayed)
     }
-
-    /// Whether Godot goes on showing it, provided that no pose has been set.
-    fn lasts(&self, skeleton: &Skeleton3D) -> bool {
-        self.alone_among == Some(child_count(skeleton))
-            && skeleton.get_global_transform() == self.skeleton
-    }
-}
-
-fn child_count(skeleton: &Skeleton3D) -> i32 {
-    skeleton.get_child_count_ex().include_internal(true).done()
-}
-
-/// Every skeleton also has an internal simulator, which is idle without physical bones.
-fn has_one_modifier(skeleton: &Skeleton3D) -> bool {
-    let poses = |child: &Gd<Node>| match child.is_class("PhysicalBoneSimulator3D") {
-        true => child.get_child_count() > 0,
-        false => child.is_class("SkeletonModifier3D") || child.is_class("PhysicalBone3D"),
-    };
-    let children = skeleton.get_children_ex().include_internal(true).done();
-    children.iter_shared().filter(poses).count() == 1
 }
 
 /// What the tick and the modifiers share.
@@ -128,8 +53,6 @@ struct Link {
     drawing: RefCell<Option<Drawing>>,
     /// Whether what was last drawn differs from the skeleton's own pose.
     was_shown: Cell<bool>,
-    /// Whether a pose has been set on the skeleton since it was last drawn.
-    was_posed: Rc<Cell<bool>>,
 }
 
 impl Link {
@@ -150,19 +73,31 @@ impl Link {
         GhostPose::copied(&self.figure, [to_world, ghost_to_world], &poses, &theirs)
     }
 
-    /// Whether the skeleton shows a sleeper as it should already. Posing it again would cost more
-    /// than all else that a sleeper needs, and have its mesh skinned anew.
-    fn is_drawn(&self) -> bool {
-        let lasts = |it: &Drawing| self.own.node.is_instance_valid() && it.lasts(&self.own.node);
-        !self.was_posed.take() && self.drawing.borrow().as_ref().is_some_and(lasts)
+    /// Runs in the update of the ragdoll's own skeleton.
+    fn modify(&self, skeleton: &mut Skeleton3D) {
+        let was_posed = self.own.was_posed();
+        if was_posed || !self.is_drawn(skeleton) {
+            self.own.note_modified(skeleton);
+            self.draw(skeleton, was_posed);
+        }
     }
 
-    fn draw(&self, skeleton: &mut Gd<Skeleton3D>) {
+    /// Whether Godot goes on showing a sleeper as it should, provided that no pose has been set.
+    /// Posing it again would cost more than all else that it needs, and have its mesh skinned anew.
+    fn is_drawn(&self, skeleton: &Skeleton3D) -> bool {
+        let has_stayed = |drawing: &Drawing| skeleton.get_global_transform() == drawing.skeleton;
+        self.drawing.borrow().as_ref().is_some_and(has_stayed)
+            && self.own.has_one_modifier(skeleton)
+    }
+
+    fn draw(&self, skeleton: &mut Skeleton3D, was_posed: bool) {
         let solved = self.solved.borrow();
         let Some(solved) = solved.as_ref().filter(|it| !it.bodies.is_empty()) else {
             // Godot draws a skeleton anew, and says so, only if a pose was set.
-            let last = skeleton.get_bone_count() - 1;
-            if last >= 0 && (solved.is_some() | self.was_shown.take()) {
+            if (solved.is_some() | self.was_shown.take())
+                && !was_posed
+                && let last @ 0.. = skeleton.get_bone_count() - 1
+            {
                 let position = skeleton.get_bone_pose_position(last);
                 skeleton.set_bone_pose_position(last, position);
             }
@@ -183,12 +118,10 @@ impl Link {
                 between: between
                     .map(|bone| (bone, skeleton.get_bone_pose(bone)))
                     .collect(),
-                alone_among: (keeps && has_one_modifier(skeleton)).then(|| child_count(skeleton)),
             })
         }) else {
             return;
         };
-        let skeleton = &mut **skeleton;
         for (bone, pose) in &drawing.poses {
             skeleton.set_bone_pose(*bone, *pose);
         }
@@ -227,8 +160,7 @@ pub fn match_bones(figure: &Figure, ghost: &Gd<Skeleton3D>) -> Vec<Option<usize>
 /// Ties a ragdoll to its skeleton and its ghost until it is dropped.
 pub struct Posing {
     link: Rc<Link>,
-    modifiers: Vec<Helper<TangibleRagdollModifier>>,
-    on_posed: Callable,
+    modifiers: Vec<Helper<SkeletonModifier3D>>,
 }
 
 impl Posing {
@@ -237,10 +169,6 @@ impl Posing {
         skeleton: &Gd<Skeleton3D>,
         ghost: Option<&Gd<Skeleton3D>>,
     ) -> Self {
-        let was_posed = Rc::new(Cell::new(true));
-        let flag = was_posed.clone();
-        let on_posed = Callable::from_fn("tangible_note_pose", move |_| flag.set(true));
-        skeleton.clone().connect(POSED, &on_posed);
         let link = Rc::new(Link {
             figure: figure.clone(),
             own: Tap::new(skeleton),
@@ -254,20 +182,16 @@ impl Posing {
             solved: RefCell::default(),
             drawing: RefCell::default(),
             was_shown: Cell::default(),
-            was_posed,
         });
-        let attach = |skeleton: &Gd<Skeleton3D>| {
-            let mut modifier = TangibleRagdollModifier::new_alloc();
-            modifier.bind_mut().link = Some(link.clone());
-            // Before the modifier of a physics hand, which has the last word on its own bones.
-            Helper::attach(modifier, skeleton.instance_id(), true)
-        };
-        let modifiers = std::iter::once(skeleton).chain(ghost).map(attach).collect();
-        Self {
-            link,
-            modifiers,
-            on_posed,
-        }
+        let mut modifiers = vec![attach_modifier(skeleton, &link, Link::modify)];
+        modifiers.extend(ghost.map(|ghost| {
+            attach_modifier(ghost, &link, |link, ghost| {
+                link.ghost
+                    .iter()
+                    .for_each(|(tap, ..)| tap.note_modified(ghost))
+            })
+        }));
+        Self { link, modifiers }
     }
 
     pub fn is_for(&self, figure: &Rc<Figure>, ghost: Option<&Gd<Skeleton3D>>) -> bool {
@@ -275,7 +199,7 @@ impl Posing {
             .link
             .ghost
             .as_ref()
-            .map(|(tap, version, _)| (tap.skeleton, *version));
+            .map(|(tap, version, _)| (tap.id(), *version));
         Rc::ptr_eq(&self.link.figure, figure)
             && known == ghost.map(|ghost| (ghost.instance_id(), ghost.get_version()))
             && self
@@ -297,18 +221,18 @@ impl Posing {
         self.link.read()
     }
 
+    /// None unless it is in the tree.
+    pub fn skeleton(&self) -> Option<&Skeleton3D> {
+        self.link.own.skeleton()
+    }
+
     /// As [`Self::read`], for these bones alone, in a tick. There must be no separate ghost.
     pub fn read_bones(
         &self,
         skeleton: &Skeleton3D,
         bones: impl Iterator<Item = usize>,
     ) -> Option<GhostPose> {
-        let modified = self.link.own.modified.borrow();
-        let pose = |bone: usize| match modified.get(bone) {
-            Some(pose) => *pose,
-            None => skeleton.get_bone_global_pose(bone as i32).glam(),
-        };
-        let poses: Vec<_> = bones.map(pose).collect();
+        let poses: Vec<_> = bones.map(self.link.own.poses(skeleton)).collect();
         GhostPose::own(skeleton.get_global_transform().glam(), &poses)
     }
 
@@ -316,6 +240,19 @@ impl Posing {
     pub fn show(&self, solved: Option<Solved>) {
         self.link.solved.replace(solved);
         self.link.drawing.take();
+    }
+
+    pub fn shows(&self, layout: &Rc<Layout>) -> bool {
+        let solved = self.link.solved.borrow();
+        solved
+            .as_ref()
+            .is_some_and(|it| Rc::ptr_eq(&it.layout, layout))
+    }
+
+    /// Those of the skeleton and of the ghost.
+    pub fn characters(&self) -> impl Iterator<Item = InstanceId> {
+        let ghost = self.link.ghost.iter().map(|(tap, ..)| tap);
+        ghost.chain([&self.link.own]).map(Tap::character)
     }
 
     pub fn has_separate_ghost(&self) -> bool {
@@ -326,41 +263,24 @@ impl Posing {
 impl Drop for Posing {
     fn drop(&mut self) {
         self.show(None);
-        if self.link.own.node.is_instance_valid() {
-            self.link.own.node.clone().disconnect(POSED, &self.on_posed);
-        }
     }
 }
 
-/// Notes a skeleton's pose for a [GhostRagdoll], and poses the ragdoll's own skeleton.
-#[derive(GodotClass)]
-#[class(internal, init, base = SkeletonModifier3D)]
-struct TangibleRagdollModifier {
-    link: Option<Rc<Link>>,
-    base: Base<SkeletonModifier3D>,
-}
-
-#[godot_api]
-impl ISkeletonModifier3D for TangibleRagdollModifier {
-    fn process_modification(&mut self) {
-        let Some(link) = self.link.as_ref().filter(|link| !link.is_drawn()) else {
-            return;
-        };
-        let Some(mut skeleton) = self.base().get_skeleton() else {
-            return;
-        };
-        let is_own = link.own.skeleton == skeleton.instance_id();
-        let tap = link
-            .ghost
-            .as_ref()
-            .filter(|_| !is_own)
-            .map_or(&link.own, |(tap, ..)| tap);
-        tap.modified.replace(match skin::has_modifiers(&skeleton) {
-            true => global_poses(&skeleton),
-            false => Vec::new(),
-        });
-        if is_own {
-            link.draw(&mut skeleton);
+/// A plain modifier, whose signal does the work. Each call of a Rust class's method would take a
+/// lock, and make a system call to give it back.
+fn attach_modifier(
+    skeleton: &Gd<Skeleton3D>,
+    link: &Rc<Link>,
+    work: fn(&Link, &mut Skeleton3D),
+) -> Helper<SkeletonModifier3D> {
+    let (link, mut parent) = (link.clone(), skeleton.clone());
+    let on_processed = Callable::from_fn("tangible_pose_ragdoll", move |_| {
+        if parent.is_instance_valid() {
+            work(&link, &mut parent);
         }
-    }
+    });
+    let mut modifier = SkeletonModifier3D::new_alloc();
+    modifier.connect("modification_processed", &on_processed);
+    // Before the modifier of a physics hand, which has the last word on its own bones.
+    Helper::attach(modifier, skeleton.instance_id(), true)
 }

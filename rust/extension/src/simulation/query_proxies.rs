@@ -19,6 +19,10 @@ const MOVE_TOLERANCE: f32 = 0.03;
 const BRIEF_TOLERANCE: f32 = 0.02;
 const HAND_TICKS: usize = 4;
 const RAGDOLL_TICKS: usize = 16;
+/// A ragdoll's are put this share of that ahead of their bones, and so last nearly twice as long.
+const LEAD: f32 = 0.9;
+/// A step of this many tolerances is a jump.
+const JUMP: f32 = 10.0;
 /// A capsule is set anew, which costs far more, once it is off by this share of its radius. A
 /// ragdoll's may be off by the brief tolerance, or each stir of its fingers would count.
 const SHAPE_TOLERANCE: f32 = 0.15;
@@ -41,8 +45,12 @@ struct QueryProxy {
     body: Rid,
     /// Each with the capsule that it was last given.
     shapes: Vec<(Rid, Capsule)>,
-    /// The bone's pose that it was last given.
-    pose: Option<Pose>,
+    /// Of the first.
+    radius: f32,
+    /// Ends of those in the bone's frame, each with where the body has it in the world.
+    marks: [(Vec3, Vec3); 3],
+    /// Ticks since it was moved.
+    age: usize,
     is_fingertip: bool,
 }
 
@@ -54,7 +62,8 @@ impl QueryProxies {
             bodies: Rc::default(),
             layer: 0,
             build: 0,
-            ticks: 0,
+            // So that a crowd does not do its seldom work in one tick.
+            ticks: (node.to_i64() as u64 >> 24) as usize % RAGDOLL_TICKS,
             asleep_for: 0,
             spared: Vec::new(),
         }
@@ -86,7 +95,7 @@ impl QueryProxies {
             self.bodies = self.proxies.iter().map(|proxy| proxy.body).collect();
         }
         self.asleep_for = usize::from(actor.is_asleep()) * (self.asleep_for + 1);
-        if self.asleep_for <= RAGDOLL_TICKS {
+        if self.asleep_for <= RAGDOLL_TICKS + 1 && !actor.is_coasting() {
             self.move_proxies(actor);
         }
         self.spare_scanners(mirror);
@@ -100,15 +109,19 @@ impl QueryProxies {
         };
         self.ticks += 1;
         for proxy in &mut self.proxies {
-            let radius = proxy.shapes[0].1.radius;
-            let tolerance =
-                if proxy.is_fingertip || (self.ticks + proxy.bone).is_multiple_of(period) {
-                    proxy.reshape(actor, brief, server);
-                    MOVE_TOLERANCE * radius
-                } else {
-                    radius.min(BRIEF_TOLERANCE * actor.scale)
-                };
-            proxy.place(actor.pose(proxy.bone), tolerance, server);
+            // A ragdoll's capsules are far from the caches, and are best looked at together.
+            let turn = self.ticks + proxy.bone * usize::from(!actor.is_ragdoll());
+            if proxy.is_fingertip || turn.is_multiple_of(period) {
+                proxy.reshape(actor, brief, server);
+            }
+            proxy.age += 1;
+            let pose = actor.pose(proxy.bone);
+            if proxy.is_fingertip || proxy.age >= period {
+                proxy.follow(pose, MOVE_TOLERANCE * proxy.radius, 0.0, server);
+            } else {
+                let tolerance = proxy.radius.min(BRIEF_TOLERANCE * actor.scale);
+                proxy.follow(pose, tolerance, LEAD * brief.min(tolerance), server);
+            }
         }
     }
 
@@ -152,14 +165,18 @@ impl QueryProxy {
                 .done();
             (shape, capsule)
         };
+        let shapes: Vec<_> = actor.capsules_of(bone).map(add).collect();
+        let (first, last) = (shapes[0].1, shapes[shapes.len() - 1].1);
         let mut proxy = Self {
             bone,
             body,
-            shapes: actor.capsules_of(bone).map(add).collect(),
-            pose: None,
+            shapes,
+            radius: first.radius,
+            marks: [first.start, first.end, last.end].map(|end| (end, end)),
+            age: 0,
             is_fingertip: !actor.is_ragdoll() && actor.is_extremity(bone),
         };
-        proxy.place(actor.pose(bone), 0.0, server);
+        proxy.place(actor.pose(bone), server);
         // Static bodies cost a fifth as much, but only Jolt's areas notice them.
         if !mirror.is_jolt() {
             server.body_set_mode(body, BodyMode::KINEMATIC);
@@ -186,19 +203,24 @@ impl QueryProxy {
         }
     }
 
-    /// `tolerance` is in meters.
-    fn place(&mut self, pose: Pose, tolerance: f32, server: &mut PhysicsServer3D) {
-        let (first, last) = (self.shapes[0].1, self.shapes[self.shapes.len() - 1].1);
-        let is_near = |was: Pose| {
-            let change = was.inv_mul(&pose);
-            [first.start, first.end, last.end]
-                .into_iter()
-                .all(|point| point.distance_squared(change * point) <= tolerance * tolerance)
-        };
-        if !self.pose.is_some_and(is_near) {
-            self.pose = Some(pose);
-            server.body_set_state(self.body, BodyState::TRANSFORM, &pose.godot().to_variant());
+    /// Once it is off by `tolerance` meters, it goes `lead` meters beyond the pose.
+    fn follow(&mut self, pose: Pose, tolerance: f32, lead: f32, server: &mut PhysicsServer3D) {
+        let (mut way, mut farthest) = (Vec3::ZERO, 0.0f32);
+        for (mark, was) in self.marks {
+            let moved = pose * mark - was;
+            (way, farthest) = (way + moved / 3.0, farthest.max(moved.length_squared()));
         }
+        if farthest > tolerance * tolerance {
+            // A jump does not go on.
+            let lead = lead * f32::from(farthest.sqrt() < JUMP * tolerance);
+            self.place(pose.append_translation(way.clamp_length_max(lead)), server);
+        }
+    }
+
+    fn place(&mut self, pose: Pose, server: &mut PhysicsServer3D) {
+        self.age = 0;
+        (self.marks.iter_mut()).for_each(|(mark, was)| *was = pose * *mark);
+        server.body_set_state(self.body, BodyState::TRANSFORM, &pose.godot().to_variant());
     }
 }
 

@@ -62,7 +62,7 @@ impl GhostReader {
 }
 
 /// Whether any of the user's own modifiers is at work.
-pub fn has_modifiers(skeleton: &Gd<Skeleton3D>) -> bool {
+fn has_modifiers(skeleton: &Gd<Skeleton3D>) -> bool {
     let children = (0..skeleton.get_child_count()).filter_map(|index| skeleton.get_child(index));
     let mut modifiers = children.filter_map(|child| child.try_cast::<SkeletonModifier3D>().ok());
     modifiers.any(|modifier| modifier.is_active())

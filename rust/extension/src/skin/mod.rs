@@ -22,7 +22,7 @@ use tangible_hand::rig::Override;
 use tangible_hand::{HandPose, Side};
 
 pub use fingertips::{collect_vertices, skinned_meshes};
-pub use ghost_reader::{GhostReader, has_modifiers};
+pub use ghost_reader::GhostReader;
 pub use helper::Helper;
 pub use lockstep::{Lockstep, note_moved_body, skip_interpolation};
 pub use mapping::{SkeletonMapping, map_skeleton, world_transform};

@@ -52,9 +52,10 @@ impl Pace {
         let engine = Engine::singleton();
         let (number, frame) = (engine.get_physics_frames(), engine.get_process_frames());
         if let Some((last_number, last_frame)) = self.last.replace((number, frame))
-            && number == last_number + 1
+            && let ticks @ 1..=2 = number.wrapping_sub(last_number)
         {
-            self.surplus += WEIGHT * ((frame - last_frame) as f32 - 1.0 - self.surplus);
+            let frames = (frame - last_frame) as f32 / ticks as f32;
+            self.surplus += WEIGHT * (frames - 1.0 - self.surplus);
             self.is_outpaced = 1.0 + self.surplus > if self.is_outpaced { END } else { START };
         }
         let now = self.is_outpaced.then(|| self.plain_parent()).flatten();

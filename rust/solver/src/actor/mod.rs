@@ -273,19 +273,16 @@ impl Actor {
 
     /// World space: both ends and the radius of each collider that is on.
     pub fn capsules(&self) -> impl Iterator<Item = (Vec3, Vec3, f32)> {
-        self.colliders
-            .iter()
-            .filter(|collider| collider.enabled)
-            .map(|collider| {
-                let Capsule {
-                    bone,
-                    start,
-                    end,
-                    radius,
-                } = collider.capsule;
-                let pose = self.pose(bone);
-                (pose * start, pose * end, radius)
-            })
+        self.solid_capsules().map(|capsule| {
+            let pose = self.pose(capsule.bone);
+            (pose * capsule.start, pose * capsule.end, capsule.radius)
+        })
+    }
+
+    /// A ragdoll's colliders are off only where a mitten stands in for them.
+    fn solid_capsules(&self) -> impl Iterator<Item = Capsule> {
+        let solid = (self.colliders.iter()).filter(|it| it.enabled || self.is_ragdoll());
+        solid.map(|collider| collider.capsule)
     }
 
     pub fn bone_count(&self) -> usize {
@@ -299,9 +296,8 @@ impl Actor {
 
     /// Those of a bone's colliders that are on.
     pub fn capsules_of(&self, bone: usize) -> impl Iterator<Item = Capsule> {
-        let enabled = self.colliders.iter().filter(|collider| collider.enabled);
-        let capsules = enabled.map(|collider| collider.capsule);
-        capsules.filter(move |capsule| capsule.bone == bone)
+        self.solid_capsules()
+            .filter(move |capsule| capsule.bone == bone)
     }
 
     /// Whether the bone ends a limb, as a fingertip does.
@@ -366,9 +362,6 @@ impl Actor {
     /// Gives each collider a ball that holds it now and wherever this tick can take it, and
     /// returns the box around them all.
     pub(crate) fn sweep(&mut self, dt: f32) -> Aabb {
-        if let Some(bounds) = self.sweep_at_rest() {
-            return bounds;
-        }
         let mut bounds = Aabb::new_invalid();
         let [mut catch_up, turning] = self.catch_up().map(|speed| speed * dt);
         let is_braced = self.pressing > 0.0 && self.sheds_limbs && !self.is_supporting_root();
@@ -384,24 +377,13 @@ impl Actor {
             let asked = turn(bone.last_target.rotation, bone.target.rotation).length();
             spin.min(most_spin + asked).min(0.5)
         };
-        let is_resting = self.is_resting();
         // A bone's colliders mostly follow one another.
         let (mut last_bone, mut spin, mut middle) = (None, 0.0, Vec3::ZERO);
-        let mut last = (Vec3::ZERO, Vec3::ZERO, [Vec3::ZERO; 2], 0.0);
         for collider in &mut self.colliders {
             let bone = &self.bones[collider.capsule.bone];
             let (center, radius) = collider.bounding_ball();
             if last_bone.replace(collider.capsule.bone) != Some(collider.capsule.bone) {
                 (spin, middle) = (spin_of(bone), bone.pose * bone.center());
-            } else if is_resting {
-                // Most of these are fingers that are far from anything, so a rough ball will do.
-                let (first, now, motion, travel) = last;
-                let radius = (radius + center.distance(first)) * (1.0 + spin);
-                (collider.motion, collider.travel) = (motion, travel);
-                collider.reach = (now, radius + travel + 0.004 * self.scale);
-                bounds.take_point(now + collider.reach.1);
-                bounds.take_point(now - collider.reach.1);
-                continue;
             }
             let (now, target) = (bone.pose * center, bone.target * center);
             let reach = if bone.kinematic {
@@ -413,7 +395,6 @@ impl Actor {
             let coasting = bone.velocity.at(now - middle) * dt;
             collider.motion = [intended, coasting];
             collider.travel = intended.length().max(coasting.length()) + spin * radius;
-            last = (center, now, collider.motion, collider.travel);
             collider.reach = (now, radius + collider.travel + 0.004 * self.scale);
             bounds.take_point(now + collider.reach.1);
             bounds.take_point(now - collider.reach.1);
@@ -425,6 +406,9 @@ impl Actor {
     pub(crate) fn rebase(&mut self, shift: Vec3) {
         self.origin += shift;
         self.space.rebase(shift);
+        if let Some(ragdoll) = &mut self.ragdoll {
+            ragdoll.bounds = None;
+        }
         for bone in &mut self.bones {
             for pose in [&mut bone.pose, &mut bone.target, &mut bone.last_target] {
                 pose.translation -= shift;

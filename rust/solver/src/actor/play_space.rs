@@ -58,6 +58,16 @@ impl PlaySpace {
         jumped.then_some(motion)
     }
 
+    /// For a tick in which it was not advanced: the frame was here.
+    pub fn pass(&mut self, frame: Pose) {
+        self.frame = Some(frame);
+    }
+
+    /// The same, for a frame that has gone on as before.
+    pub fn pass_on(&mut self) {
+        self.frame = self.frame.map(|frame| normalized(self.motion * frame));
+    }
+
     pub fn velocity_at(&self, point: Vec3) -> Twist {
         Twist {
             linear: self.velocity.at(point - self.point),

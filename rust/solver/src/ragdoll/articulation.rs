@@ -1,13 +1,16 @@
 //! What the world must know of a ragdoll, beyond what every actor has.
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
+use rapier3d::parry::bounding_volume::Aabb;
 use rapier3d::prelude::{JointAxesMask, PhysicsWorld};
 use tangible_hand::Pose;
 
+use super::envelope::Ball;
 use super::range::Stops;
 use super::self_collision::SelfCollision;
-use crate::actor::limit;
-use crate::{Actor, Other};
+use crate::actor::{Bone, limit};
+use crate::world::Stepping;
+use crate::{Actor, BoneGoal, Other};
 
 /// The share of its torque that a wrist uses on a limp part.
 const LIMP_TORQUE: f32 = 0.12;
@@ -24,12 +27,15 @@ pub(crate) enum Rest {
 
 #[derive(Default)]
 pub(crate) struct Articulation {
-    /// These three have an entry for each body. Gravity is in m/s².
+    /// These five have an entry for each body. Gravity is in m/s².
     pub(super) skeleton_bones: Vec<usize>,
+    pub(super) binds: Vec<Option<Quat>>,
+    pub(super) balls: Vec<Ball>,
     pub(super) stops: Vec<Stops>,
     pub(super) gravity: Vec<Vec3>,
     pub self_collision: SelfCollision,
     pub grabbable: bool,
+    pub(super) has_mittens: bool,
     /// Of unit length.
     pub up: Vec3,
     /// The height along `up`, in the solver's space, below which a bone is a foot.
@@ -37,8 +43,24 @@ pub(crate) struct Articulation {
     /// What it asks for in this tick, and what it was granted in the last step.
     pub may_rest: Option<Rest>,
     pub rest: Option<Rest>,
+    /// The box of its last sweep. None once that may be out of date.
+    pub bounds: Option<Aabb>,
+    /// Whether it rests so far from all other actors that its colliders were not swept.
+    pub is_alone: bool,
+    /// Whether it is posed, and nothing is about to end that.
+    pub(super) is_clear: bool,
+    pub(super) is_coasting: bool,
     /// What lay around it as it fell asleep, with the pose and the number of parts of each.
     pub bed: Vec<(Other, Pose, usize)>,
+}
+
+/// A body without a `bind` has no range, and its angles are measured from the ghost's pose.
+pub(super) fn goal(bind: Option<Quat>, local: Pose) -> BoneGoal {
+    BoneGoal {
+        anchor: None,
+        local,
+        bind: bind.unwrap_or(local.rotation),
+    }
 }
 
 impl Actor {
@@ -72,6 +94,30 @@ impl Actor {
         (self.ragdoll.as_ref()?.self_collision).allowance(bone(a)?, bone(b)?)
     }
 
+    /// A posed ragdoll is given only its targets. This works out what they ask of its joints.
+    pub(super) fn derive_goals(&mut self) {
+        let Some(ragdoll) = (self.ragdoll.as_ref()).filter(|it| it.rest == Some(Rest::Posed))
+        else {
+            return;
+        };
+        for (index, bind) in ragdoll.binds.iter().enumerate().skip(1) {
+            let (parent, bone) = (self.parent_of(index), &self.bones[index]);
+            let locals = [
+                parent.last_target.inv_mul(&bone.last_target),
+                parent.target.inv_mul(&bone.target),
+            ];
+            for local in locals {
+                self.bones[index].set_goal(&goal(*bind, local), self.scale, None);
+            }
+        }
+    }
+
+    /// So that the world looks around a limp body, and not where it would stand.
+    pub(super) fn aim_at_itself(&mut self) {
+        (self.bones.iter_mut()).for_each(|bone| bone.target = bone.pose);
+        self.rest();
+    }
+
     /// A hand goes along with the turn of a limp part. Held stiffly, a head could only be lifted
     /// together with the chest.
     fn ease_wrist(&self, rapier: &mut PhysicsWorld) {
@@ -85,8 +131,28 @@ impl Actor {
         }
     }
 
+    /// Gives a limp joint the friction of a whole tick at once, in place of its motors. They are a
+    /// third of the solver's work, and only a joint that should come to a stop needs them.
+    fn rub(&self, bone: &Bone, rapier: &mut PhysicsWorld, dt: f32) -> Option<()> {
+        let (own, parent) = (bone.handles?, &self.bones[bone.def.parent?]);
+        let joint = &mut rapier.impulse_joints.get_mut(own.to_parent?, false)?.data;
+        joint.motor_axes = JointAxesMask::empty();
+        let torque = joint.motors[3].max_force;
+        let sides = [
+            (parent.handles?.body, parent.inertia()),
+            (own.body, -bone.inertia()),
+        ];
+        let [above, below] = sides.map(|(body, _)| rapier.bodies[body].angvel());
+        let inertia = (parent.inertia().recip() + bone.inertia().recip()).recip();
+        let impulse = ((below - above) * inertia).clamp_length_max(torque * dt);
+        for ((body, inertia), spin) in sides.into_iter().zip([above, below]) {
+            rapier.bodies[body].set_angvel(spin + impulse / inertia, false);
+        }
+        Some(())
+    }
+
     /// Adds a ragdoll's weight and its stops to what [`Self::drive`] has given Rapier.
-    pub(crate) fn articulate(&self, rapier: &mut PhysicsWorld) {
+    pub(crate) fn articulate(&self, rapier: &mut PhysicsWorld, dt: f32) {
         let Some(ragdoll) = &self.ragdoll else {
             return self.ease_wrist(rapier);
         };
@@ -98,6 +164,9 @@ impl Actor {
             let body = &mut rapier.bodies[handles.body];
             body.reset_forces(false);
             body.add_force(*gravity * bone.mass(), false);
+            if self.need == Stepping::Coarse {
+                self.rub(bone, rapier, dt);
+            }
             let joint = handles.to_parent;
             let Some(joint) = joint.and_then(|it| rapier.impulse_joints.get_mut(it, false)) else {
                 continue;

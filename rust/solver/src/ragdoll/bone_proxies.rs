@@ -16,7 +16,7 @@ use crate::{
 /// Marks the id of a bone. Godot's ids never have the highest bit.
 const BONE_TAG: u64 = 0xB0 << 56;
 /// Meters from a wrist within which a bone has a proxy, at life size.
-const REACH: f32 = 0.35;
+pub(super) const REACH: f32 = 0.35;
 /// Kilograms. A hand may take a part that it could never lift, so none tells it of more.
 const HEAVIEST: f32 = 4.0;
 /// A proxy gets new shapes once a capsule is off by this many meters.
@@ -125,8 +125,9 @@ impl World {
 
     /// Call it after a step.
     pub(crate) fn update_bone_proxies(&mut self, dt: f32) {
-        let is_grabbable =
-            |actor: &Actor| actor.active && actor.ragdoll.as_ref().is_some_and(|it| it.grabbable);
+        let is_grabbable = |actor: &Actor| {
+            actor.active && (actor.ragdoll.as_ref()).is_some_and(|it| it.grabbable && !it.is_alone)
+        };
         let mut wanted: Vec<(ActorId, BodyId)> = Vec::new();
         let hands = self
             .actors

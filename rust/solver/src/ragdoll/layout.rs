@@ -62,9 +62,10 @@ pub struct Layout {
     pub(super) size: f32,
     /// Whether it is a whole body, with legs.
     pub(super) stands: bool,
-    /// With its body, and with each end in the frame of its bone.
+    /// With its body, and with each end in the frame of its bone. They are in the bodies' order.
     rods: Vec<(usize, Rod)>,
     main_bones: Vec<usize>,
+    bending_rods: Vec<usize>,
 }
 
 /// What a layout is made from, besides the figure.
@@ -103,6 +104,7 @@ impl Layout {
             size: tree.size,
             rods: Vec::new(),
             main_bones: Vec::new(),
+            bending_rods: Vec::new(),
         };
         layout.choose_bodies(&tree, &limbs, &overrides);
         layout.bodies.first()?;
@@ -126,7 +128,9 @@ impl Layout {
         layout
             .rods
             .retain(|(body, _)| layout.bodies[*body].collides);
+        layout.rods.sort_by_key(|(body, _)| *body);
         layout.main_bones = layout.find_main_bones();
+        layout.bending_rods = layout.find_bending_rods();
         Some(layout)
     }
 
@@ -217,21 +221,30 @@ impl Layout {
         self.rods.iter().map(|it| self.capsule(it, poses)).collect()
     }
 
+    /// The indices of a body's colliders that are fingers.
+    pub(super) fn fingers_of(&self, body: usize) -> impl Iterator<Item = usize> {
+        let is_finger =
+            move |(of, rod): &(usize, Rod)| *of == body && rod.radius <= FINGER * self.size;
+        (0..self.rods.len()).filter(move |index| is_finger(&self.rods[*index]))
+    }
+
     /// Those that a main bone other than their body moves, each with its index.
     pub(super) fn bending_capsules(
         &self,
         poses: &[Pose],
     ) -> impl Iterator<Item = (usize, Capsule)> {
+        let rods = self.bending_rods.iter();
+        rods.map(|&index| (index, self.capsule(&self.rods[index], poses)))
+    }
+
+    fn find_bending_rods(&self) -> Vec<usize> {
         let bends = |(body, rod): &(usize, Rod)| {
             let is_foreign = |(bone, _): &(usize, Vec3)| *bone != self.bodies[*body].bone;
             rod.radius > FINGER * self.size && rod.ends.iter().any(is_foreign)
         };
-        let rods = self
-            .rods
-            .iter()
-            .enumerate()
-            .filter(move |(_, it)| bends(it));
-        rods.map(|(index, it)| (index, self.capsule(it, poses)))
+        (0..self.rods.len())
+            .filter(|index| bends(&self.rods[*index]))
+            .collect()
     }
 
     fn capsule(&self, (body, rod): &(usize, Rod), poses: &[Pose]) -> Capsule {

@@ -4,10 +4,13 @@ mod articulation;
 mod bone_proxies;
 mod calm;
 mod capsule_fit;
+mod coasting;
+mod envelope;
 mod figure;
 mod human;
 mod layout;
 mod limbs;
+mod mittens;
 mod muscles;
 mod names;
 mod placement;
@@ -27,9 +30,10 @@ use glam::Vec3;
 use tangible_hand::Pose;
 
 pub(crate) use articulation::Articulation;
-use articulation::Rest;
+use articulation::{Rest, goal};
 pub(crate) use bone_proxies::BoneProxy;
 use calm::Calm;
+use envelope::Ball;
 pub use figure::{BoneOverride, Figure, FigureBone};
 pub use layout::{Build, Layout};
 use muscles::Muscles;
@@ -38,7 +42,8 @@ pub use posing::{GhostPose, Shown};
 use rising::Rise;
 use self_collision::SelfCollision;
 
-use crate::{Actor, ActorId, BoneGoal, Contact, World};
+use crate::actor::Bone;
+use crate::{Actor, ActorId, Contact, World};
 
 /// The height at which an actor's thresholds of length and speed hold as they are, in meters.
 const LIFE_SIZE: f32 = 1.75;
@@ -76,6 +81,17 @@ impl Default for RagdollSettings {
     }
 }
 
+/// What a ragdoll must be shown of its ghost.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum GhostNeed {
+    /// It is limp: [`Ragdoll::aim_limp`].
+    Nothing,
+    /// It touches only the ground, so fingers and other details matter little:
+    /// [`Ragdoll::aim_main_bones`].
+    MainBones,
+    All,
+}
+
 /// Each tick: [`Self::aim`], let the world observe, [`Self::prepare`], step it, [`Self::finish`].
 pub struct Ragdoll {
     pub settings: RagdollSettings,
@@ -104,6 +120,8 @@ pub struct Ragdoll {
     last_settings: RagdollSettings,
     /// Whether no body was off its ghost then.
     is_exact: bool,
+    /// Whether it was not aimed in this tick, or in the last until it is.
+    is_coasting: bool,
     was_limp: bool,
     is_held: bool,
     rise: Option<Rise>,
@@ -131,6 +149,7 @@ impl Ragdoll {
             rest: None,
             last_settings: RagdollSettings::default(),
             is_exact: false,
+            is_coasting: false,
             was_limp: false,
             is_held: false,
             rise: None,
@@ -182,19 +201,28 @@ impl Ragdoll {
         let is_sound = self.see(ghost);
         if !self.is_out_cold() {
             self.follow(world, layout, dt);
-            if let Some(actor) = world.actor_mut(self.actor) {
-                actor.reshape(&layout.capsules(self.frozen.as_ref().unwrap_or(&self.wanted)));
+            if let Some(actor) = world
+                .actor_mut(self.actor)
+                .filter(|_| self.frozen.is_none())
+            {
+                let capsules = layout.capsules(&self.wanted);
+                actor.reshape(&capsules);
+                if let Some(ragdoll) = &mut actor.ragdoll {
+                    ragdoll.balls = Ball::all(layout.bodies.len(), &capsules);
+                }
             }
         }
         is_sound
     }
 
-    /// Whether [`Self::aim_main_bones`] will do. Fingers and other details matter little to a ragdoll
-    /// that touches only the ground, and not at all to a limp one.
-    pub fn may_skip_details(&self) -> bool {
-        (self.rest == Some(Rest::Posed) || self.frozen.is_some())
-            && self.relocation.is_none()
-            && self.settings == self.last_settings
+    /// How much of its ghost it needs in this tick.
+    pub fn need(&self) -> GhostNeed {
+        match self.rest {
+            _ if self.relocation.is_some() || self.settings != self.last_settings => GhostNeed::All,
+            _ if self.frozen.is_some() => GhostNeed::Nothing,
+            Some(Rest::Posed) => GhostNeed::MainBones,
+            _ => GhostNeed::All,
+        }
     }
 
     /// As [`Self::aim`], with a `ghost` of the layout's main bones alone.
@@ -203,18 +231,23 @@ impl Ragdoll {
             return true;
         };
         let is_sound = self.see_bones(layout.main_bones(), ghost);
-        if !self.is_out_cold() {
-            self.follow(world, &layout, dt);
-        }
-        if let Some(actor) = world
-            .actor_mut(self.actor)
-            .filter(|_| self.frozen.is_none())
+        self.follow(world, &layout, dt);
+        if let Some(actor) = world.actor_mut(self.actor)
+            && let Some(ragdoll) = &mut actor.ragdoll
         {
             for (index, capsule) in layout.bending_capsules(&self.wanted) {
                 actor.colliders[index].capsule = capsule;
+                ragdoll.balls[capsule.bone].hold(&capsule);
             }
         }
         is_sound
+    }
+
+    /// As [`Self::aim`], for one that needs nothing of its ghost.
+    pub fn aim_limp(&mut self, world: &mut World) {
+        if let Some(actor) = world.actor_mut(self.actor).filter(|_| !self.is_out_cold()) {
+            actor.aim_at_itself();
+        }
     }
 
     /// Brings up to date what [`Self::aim_main_bones`] left out. The ghost may have moved on since, so
@@ -290,8 +323,12 @@ impl Ragdoll {
         } else if self.frozen.is_none() {
             self.frozen = Some(self.wanted.clone());
         }
+        world.set_mittens(self.actor, layout, self.frozen.as_deref());
+        let actor = world.actor_mut(self.actor)?;
         let posture = self.frozen.as_ref().unwrap_or(&self.wanted);
         let mut now: Vec<Pose> = layout.simulated_bones().map(|bone| posture[bone]).collect();
+        self.end_coasting(actor, &now);
+        self.is_coasting = false;
 
         let (is_limp, up) = (self.is_limp(), self.frame.rotation.inverse() * self.up());
         if std::mem::replace(&mut self.was_limp, is_limp) && !is_limp && is_placed {
@@ -316,28 +353,27 @@ impl Ragdoll {
             self.settings.collision_mask
         };
 
-        let goal = |(body, local): (&layout::Body, Pose)| BoneGoal {
-            anchor: None,
-            local,
-            bind: body.bind.unwrap_or(local.rotation),
-        };
-        let goals: Vec<_> = layout
+        // Most of a crowd is posed, and needs no goals for its joints until that ends.
+        let mut count = now.len();
+        if self.rest == Some(Rest::Posed) {
+            let frame = self.frame.append_translation(-actor.origin);
+            for (bone, pose) in actor.bones.iter_mut().zip(&now).skip(1) {
+                (bone.last_target, bone.target) = (bone.target, frame * *pose);
+            }
+            count = 1;
+        }
+        let goals = layout
             .bodies
             .iter()
             .zip(layout.on_parents(&now))
-            .map(goal)
-            .collect();
+            .take(count);
+        let goals: Vec<_> = goals.map(|(body, local)| goal(body.bind, local)).collect();
         let last_first = self.targets.first().copied().unwrap_or(now[0]);
         let jumped = self.steer(world, &goals, last_first, dt);
         let actor = world.actor_mut(self.actor)?;
         let (_, muscles) = self.built.as_mut()?;
         if self.frozen.is_some() {
-            // So that the world looks around the body, and not where it would stand.
-            actor
-                .bones
-                .iter_mut()
-                .for_each(|bone| bone.target = bone.pose);
-            actor.rest();
+            actor.aim_at_itself();
         }
         match self.rest.is_some() || self.frozen.is_some() {
             true => muscles.idle(),
@@ -360,22 +396,21 @@ impl Ragdoll {
             self.wanted.clone_from(&layout.rests);
             self.targets.clear();
         }
-        let kept = world
-            .actor(self.actor)
-            .filter(|_| alike)
-            .map(|actor| actor.bones.clone());
+        let kept = world.actor_mut(self.actor).filter(|_| alike).map(|actor| {
+            actor.derive_goals();
+            actor.bones.clone()
+        });
         let muscles = Muscles::new(layout);
         self.rest = None;
         self.calm.stir();
-        world.build_actor(
-            self.actor,
-            muscles.bone_defs(layout),
-            &layout.capsules(&self.wanted),
-        );
+        let capsules = layout.capsules(&self.wanted);
+        world.build_actor(self.actor, muscles.bone_defs(layout), &capsules);
         if let Some(actor) = world.actor_mut(self.actor) {
             actor.scale = (layout.size / LIFE_SIZE).max(0.25);
             actor.ragdoll = Some(Articulation {
                 skeleton_bones: layout.simulated_bones().collect(),
+                binds: layout.bodies.iter().map(|body| body.bind).collect(),
+                balls: Ball::all(layout.bodies.len(), &capsules),
                 stops: vec![Default::default(); layout.bodies.len()],
                 gravity: vec![Vec3::ZERO; layout.bodies.len()],
                 self_collision: SelfCollision::new(layout),
@@ -418,9 +453,11 @@ impl Ragdoll {
         if before.is_some() && rest.is_none() {
             self.calm.disturb();
         }
-        if (before, rest) != (Some(Rest::Asleep), Some(Rest::Asleep)) || self.shown.is_empty() {
+        let sleeps_on = (before, rest) == (Some(Rest::Asleep), Some(Rest::Asleep));
+        if !(sleeps_on || self.is_coasting()) || self.shown.is_empty() {
             self.read(actor, dt);
         }
+        let is_newly_posed = rest == Some(Rest::Posed) && before != rest;
 
         let all = world.actors.iter().take_while(|_| actor.root.is_some());
         let kin: Vec<_> = all
@@ -430,6 +467,9 @@ impl Ragdoll {
         if let Some(actor) = world.actor_mut(self.actor) {
             actor.excepted_actors.clear();
             actor.excepted_actors.extend(passed.iter().chain(&kin));
+            if let Some(ragdoll) = actor.ragdoll.as_mut().filter(|_| is_newly_posed) {
+                ragdoll.loosen();
+            }
         }
     }
 
@@ -438,6 +478,14 @@ impl Ragdoll {
         let Some((layout, _)) = &self.built else {
             return;
         };
+        let is_on_target = |bone: &Bone| bone.pose == bone.target;
+        if self.is_on_ghost() && !self.shown.is_empty() && actor.bones.iter().all(is_on_target) {
+            for (index, shown) in self.shown.iter_mut().enumerate() {
+                shown.poses = [shown.poses[1], actor.pose(index)];
+                (shown.offset, shown.freedom) = (Pose::IDENTITY, 1.0);
+            }
+            return;
+        }
         let mut farthest: f32 = 0.0;
         let shown = layout.bodies.iter().enumerate().map(|(index, body)| {
             let pose = actor.pose(index);
@@ -495,7 +543,7 @@ impl Ragdoll {
     /// Where a bone of the skeleton is, in world space.
     pub fn pose(&self, bone: usize) -> Option<Pose> {
         let layout = self.layout()?;
-        let Some(body) = *layout.owners.get(bone)? else {
+        let Some(body) = layout.owners.get(bone)?.filter(|_| !self.is_coasting()) else {
             return self.ghost_pose(bone);
         };
         let on_body = self.wanted[layout.bodies[body].bone].inv_mul(&self.wanted[bone]);

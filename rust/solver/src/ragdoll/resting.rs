@@ -7,6 +7,7 @@ use rapier3d::parry::shape::{Capsule, Segment};
 use tangible_hand::Pose;
 
 use super::articulation::Rest;
+use super::bone_proxies::REACH;
 use super::posing::blend;
 use crate::actor::Collider;
 use crate::motion::turn;
@@ -24,67 +25,113 @@ const SPEED: f32 = 0.03;
 /// The time constant with which a posed body loses the last of its error, in seconds.
 const SETTLING: f32 = 0.04;
 
-impl World {
-    /// `sweeps` has each active actor with its box. Those that rest are taken out of it, and of Rapier.
-    pub(crate) fn choose_resting(&mut self, sweeps: &mut Vec<(ActorId, Aabb)>, dt: f32) {
-        let wish = |id: &ActorId| self.actors[id].ragdoll.as_ref()?.may_rest;
-        let mut resting: Vec<_> = sweeps
-            .iter()
-            .filter_map(|(id, bounds)| {
-                let rest = wish(id)?;
-                let near = sweeps.iter().filter(|(other, around)| {
-                    other != id && bounds.intersects(around) && self.may_meet(*id, *other)
-                });
-                let neighbors: Vec<ActorId> = near.map(|(other, _)| *other).collect();
-                let found = match rest {
-                    Rest::Posed if neighbors.is_empty() => {
-                        (self.ground_contacts(*id, bounds, dt)?, Vec::new())
-                    }
-                    Rest::Posed => return None,
-                    Rest::Asleep => (Vec::new(), self.quiet_bed(*id, bounds, &neighbors, dt)?),
-                };
-                Some((*id, rest, neighbors, found))
-            })
-            .collect();
-        // A heap sleeps and wakes as one.
-        while let Some(woken) = resting.iter().position(|(_, _, neighbors, _)| {
-            (neighbors.iter()).any(|other| resting.iter().all(|(id, ..)| id != other))
-        }) {
-            resting.swap_remove(woken);
-        }
+/// A ragdoll that may rest, with the other actors that it may meet, and what it rests on.
+struct Candidate {
+    id: ActorId,
+    neighbors: Vec<ActorId>,
+    support: Support,
+}
 
-        for ragdoll in self
-            .actors
-            .values_mut()
-            .filter_map(|it| it.ragdoll.as_mut())
-        {
-            ragdoll.rest = None;
+enum Support {
+    /// With whether nothing is about to touch it.
+    Ground(Vec<Contact>, bool),
+    Bed(Vec<(Other, Pose, usize)>),
+    Unchanged,
+}
+
+impl World {
+    /// Each active actor, with the box that it stays within in this tick.
+    pub(crate) fn sweep_actors(&mut self, sweeps: &mut Vec<(ActorId, Aabb)>, dt: f32) {
+        let is_present = |actor: &Actor| actor.active && !actor.bones.is_empty();
+        let mut rough = Vec::new();
+        for (id, actor) in self.actors.iter_mut().filter(|(_, it)| is_present(it)) {
+            let at_rest = actor.sweep_at_rest();
+            rough.push(at_rest.is_some());
+            sweeps.push((*id, at_rest.unwrap_or_else(|| actor.sweep(dt))));
         }
-        for (id, rest, _, (contacts, bed)) in resting {
-            sweeps.retain(|(other, _)| *other != id);
-            let Some(actor) = self.actors.get_mut(&id) else {
-                continue;
-            };
-            actor.remove(&mut self.rapier);
-            if rest == Rest::Posed {
-                actor.contacts = contacts;
+        // A hand is shown the bones within its reach.
+        let actors = self.actors.values().filter(|it| is_present(it));
+        let margins = actors.map(|it| {
+            if it.is_ragdoll() {
+                0.0
+            } else {
+                REACH * it.scale
+            }
+        });
+        let zones = sweeps.iter().zip(margins);
+        let zones: Vec<_> = zones
+            .map(|((id, it), margin)| (*id, it.loosened(margin)))
+            .collect();
+        let actors = self.actors.values_mut().filter(|it| is_present(it));
+        for ((actor, (id, bounds)), is_rough) in actors.zip(sweeps).zip(rough) {
+            let is_near = |(other, zone): &(ActorId, Aabb)| zone.intersects(bounds) && other != id;
+            let is_alone = is_rough && !zones.iter().any(is_near);
+            if is_rough && !is_alone && !actor.is_asleep() {
+                *bounds = actor.sweep(dt);
             }
             if let Some(ragdoll) = &mut actor.ragdoll {
-                ragdoll.rest = Some(rest);
-                if ragdoll.bed.is_empty() {
-                    ragdoll.bed = bed;
-                }
+                (ragdoll.bounds, ragdoll.is_alone) = (Some(*bounds), is_alone);
             }
         }
-        for ragdoll in self
-            .actors
-            .values_mut()
-            .filter_map(|it| it.ragdoll.as_mut())
-        {
-            if ragdoll.rest != Some(Rest::Asleep) {
-                ragdoll.bed.clear();
-            }
+    }
+
+    /// Takes those that rest out of `sweeps`, and of Rapier.
+    pub(crate) fn choose_resting(&mut self, sweeps: &mut Vec<(ActorId, Aabb)>, dt: f32) {
+        let candidates = sweeps
+            .iter()
+            .filter_map(|it| self.candidate(it, sweeps, dt));
+        let mut resting: Vec<_> = candidates.collect();
+        // A heap sleeps and wakes as one.
+        while let Some(woken) = resting.iter().position(|candidate| {
+            (candidate.neighbors.iter()).any(|other| resting.iter().all(|it| it.id != *other))
+        }) {
+            resting.remove(woken);
         }
+
+        let mut resting = resting.into_iter().peekable();
+        sweeps.retain_mut(|(id, bounds)| {
+            let Some(actor) = self.actors.get_mut(id) else {
+                return false;
+            };
+            let Some(candidate) = resting.next_if(|it| it.id == *id) else {
+                *bounds = actor.rouse(dt).unwrap_or(*bounds);
+                return true;
+            };
+            if !actor.is_resting() {
+                actor.remove(&mut self.rapier);
+            }
+            actor.rest_on(candidate.support);
+            false
+        });
+    }
+
+    fn candidate(
+        &self,
+        (id, bounds): &(ActorId, Aabb),
+        sweeps: &[(ActorId, Aabb)],
+        dt: f32,
+    ) -> Option<Candidate> {
+        let actor = &self.actors[id];
+        let ragdoll = actor.ragdoll.as_ref()?;
+        let rest = ragdoll.may_rest?;
+        let others = sweeps.iter().take_while(|_| !ragdoll.is_alone);
+        let near = others.filter(|(other, around)| {
+            other != id && bounds.intersects(around) && self.may_meet(*id, *other)
+        });
+        let neighbors: Vec<ActorId> = near.map(|(other, _)| *other).collect();
+        let support = match rest {
+            Rest::Posed if !neighbors.is_empty() => return None,
+            Rest::Posed if ragdoll.is_coasting && self.is_still_around(actor, bounds) => {
+                Support::Unchanged
+            }
+            Rest::Posed => self.ground(actor, bounds, dt)?,
+            Rest::Asleep => Support::Bed(self.quiet_bed(actor, bounds, &neighbors, dt)?),
+        };
+        Some(Candidate {
+            id: *id,
+            neighbors,
+            support,
+        })
     }
 
     fn may_meet(&self, id: ActorId, other_id: ActorId) -> bool {
@@ -120,17 +167,20 @@ impl World {
         all.filter(|(id, body)| bounds.intersects(&body.bounds) && actor.meets(*id, body))
     }
 
+    fn is_still_around(&self, actor: &Actor, bounds: &Aabb) -> bool {
+        let mut around = self.bodies_around(actor, bounds);
+        around.all(|(_, body)| !body.fresh && body.velocity == Twist::default())
+    }
+
     /// Where the ghost's feet are on the ground. None if anything else is near.
-    fn ground_contacts(&self, id: ActorId, bounds: &Aabb, dt: f32) -> Option<Vec<Contact>> {
-        let actor = &self.actors[&id];
+    fn ground(&self, actor: &Actor, bounds: &Aabb, dt: f32) -> Option<Support> {
         let ragdoll = actor.ragdoll.as_ref()?;
-        let mut contacts = Vec::new();
+        let (mut contacts, mut is_clear) = (Vec::new(), self.is_still_around(actor, bounds));
         for (body_id, body) in self.bodies_around(actor, bounds) {
             let mut touches = None;
-            for (index, collider) in actor.colliders.iter().enumerate() {
-                if !collider.may_reach(body, dt) {
-                    continue;
-                }
+            let near = (ragdoll.balls.iter()).filter(|ball| body.may_enter(ball.reach, dt));
+            for index in near.flat_map(|ball| ball.colliders.clone()) {
+                let collider = &actor.colliders[index];
                 let bone = &actor.bones[collider.capsule.bone];
                 let crate::Capsule {
                     start, end, radius, ..
@@ -140,16 +190,22 @@ impl World {
                 let (lift, margin) = match is_foot && !body.is_dynamic() {
                     true => (ragdoll.up * SINK * actor.scale, 0.0),
                     false => {
-                        let theirs = body.velocity_at(collider.reach.0).length() * dt;
+                        let Segment { a, b } = capsule.segment;
+                        let theirs = body.velocity_at(a.midpoint(b)).length() * dt;
+                        let travel = a
+                            .distance(bone.pose * start)
+                            .max(b.distance(bone.pose * end));
                         // What is fixed matters only where the bone ends up, or passes through.
                         let spared = if body.is_dynamic() { 0.0 } else { radius };
-                        let own = (collider.travel - spared).max(0.0);
+                        let own = (travel - spared).max(0.0);
                         (Vec3::ZERO, MARGIN * actor.scale + own + theirs)
                     }
                 };
                 if body.is_within(&capsule, lift, margin) {
                     return None;
                 }
+                let ahead = capsule.center() - bone.pose * start.midpoint(end);
+                is_clear = is_clear && (is_foot || !body.is_within(&capsule, ahead, 0.0));
                 if is_foot && touches.is_none() {
                     touches = body.bears(&capsule).map(|(point, normal)| {
                         let speed = (body.velocity_at(point) - bone.velocity.linear).dot(normal);
@@ -167,25 +223,30 @@ impl World {
             }
             contacts.extend(touches);
         }
-        Some(contacts)
+        Some(Support::Ground(contacts, is_clear))
     }
 
     /// What lies around a sleeper. None if any of that moves, has changed, or needs to be held up.
     fn quiet_bed(
         &self,
-        id: ActorId,
+        actor: &Actor,
         bounds: &Aabb,
         neighbors: &[ActorId],
         dt: f32,
     ) -> Option<Vec<(Other, Pose, usize)>> {
-        let actor = &self.actors[&id];
         let ragdoll = actor.ragdoll.as_ref()?;
         let mut bed: Vec<_> = neighbors
             .iter()
             .map(|other| (Other::Bone(*other, 0), self.actors[other].bones[0].pose, 0))
             .collect();
         for (id, body) in self.bodies_around(actor, bounds) {
-            if !actor.colliders.iter().any(|it| it.may_reach(body, dt)) {
+            let is_bed = ragdoll.bed.iter().any(|it| it.0 == Other::Body(id));
+            if !is_bed
+                && !actor
+                    .colliders
+                    .iter()
+                    .any(|it| body.may_enter(it.reach, dt))
+            {
                 continue;
             }
             let lies_on_it = |contact: &Contact| {
@@ -213,19 +274,16 @@ impl World {
     }
 }
 
-impl Collider {
-    fn may_reach(&self, body: &ProxyBody, dt: f32) -> bool {
-        let (center, radius) = self.reach;
-        let ball = |radius| Aabb::from_half_extents(center, Vec3::splat(radius));
-        // The body's box holds its own motion already.
-        ball(radius).intersects(&body.bounds) && {
-            let radius = radius + body.velocity_at(center).length() * dt;
-            body.nearest_point(center, radius).is_some()
+impl ProxyBody {
+    /// Whether it may get into a ball in this tick.
+    fn may_enter(&self, (center, radius): (Vec3, f32), dt: f32) -> bool {
+        // Its box holds its own motion already.
+        Aabb::from_half_extents(center, Vec3::splat(radius)).intersects(&self.bounds) && {
+            let radius = radius + self.velocity_at(center).length() * dt;
+            self.nearest_point(center, radius).is_some()
         }
     }
-}
 
-impl ProxyBody {
     /// A point of the body within `range` meters of `point`: that itself, if it is inside.
     fn nearest_point(&self, point: Vec3, range: f32) -> Option<Vec3> {
         let around = Aabb::from_half_extents(point, Vec3::splat(range));
@@ -257,42 +315,48 @@ impl ProxyBody {
 }
 
 impl Actor {
-    /// The box of a sleeper, whose colliders' balls are as they were. None if they must be worked out.
-    pub(crate) fn sweep_at_rest(&self) -> Option<Aabb> {
-        let ragdoll = self.ragdoll.as_ref()?;
-        let first = self.colliders.first()?;
-        // The solver's origin may have moved.
-        let is_current =
-            || first.reach.0 == self.bones[first.capsule.bone].pose * first.bounding_ball().0;
-        (ragdoll.rest == Some(Rest::Asleep) && ragdoll.may_rest == ragdoll.rest && is_current())
-            .then(|| {
-                let balls = self.colliders.iter().map(|collider| collider.reach);
-                let corners = balls.map(|(center, radius)| (center - radius, center + radius));
-                let (mins, maxs) =
-                    corners.fold((Vec3::MAX, Vec3::MIN), |a, b| (a.0.min(b.0), a.1.max(b.1)));
-                Aabb::new(mins, maxs)
-            })
+    fn rest_on(&mut self, support: Support) -> Option<()> {
+        let ragdoll = self.ragdoll.as_mut()?;
+        match support {
+            Support::Ground(contacts, is_clear) => {
+                ragdoll.is_clear = is_clear;
+                (ragdoll.rest, self.contacts) = (Some(Rest::Posed), contacts);
+                ragdoll.bed.clear();
+            }
+            Support::Bed(bed) if ragdoll.rest != Some(Rest::Asleep) => {
+                (ragdoll.rest, ragdoll.bed) = (Some(Rest::Asleep), bed);
+                (self.bones.iter_mut()).for_each(|bone| bone.velocity = Twist::default());
+            }
+            Support::Bed(_) | Support::Unchanged => {}
+        }
+        Some(())
+    }
+
+    /// Readies it for the solver, and returns its sweep. None if it did not rest.
+    fn rouse(&mut self, dt: f32) -> Option<Aabb> {
+        self.guess_targets(dt);
+        self.derive_goals();
+        let ragdoll = self.ragdoll.as_mut()?;
+        ragdoll.rest.take()?;
+        ragdoll.bed.clear();
+        ragdoll.is_alone = false;
+        Some(self.sweep(dt))
     }
 
     /// Takes the place of a step.
     pub(crate) fn step_at_rest(&mut self, dt: f32) {
-        let is_posed = self
-            .ragdoll
-            .as_ref()
-            .is_some_and(|it| it.rest == Some(Rest::Posed));
+        self.untouched += dt;
+        if self.is_asleep() || self.is_coasting() {
+            return;
+        }
         let (kept, negligible) = ((-dt / SETTLING).exp(), 1e-4 * self.scale);
         for bone in &mut self.bones {
-            if !is_posed {
-                bone.velocity = Twist::default();
-                continue;
-            }
             let mut pose = bone.target;
-            if bone.distance_from(&bone.last_target) > negligible {
+            if bone.pose != bone.last_target && bone.distance_from(&bone.last_target) > negligible {
                 pose = blend(&pose, &(pose * bone.last_target.inv_mul(&bone.pose)), kept);
             }
             bone.velocity = Twist::between(&bone.last_target, &bone.target, bone.center(), dt);
             bone.pose = pose;
         }
-        self.untouched += dt;
     }
 }

@@ -17,6 +17,9 @@ const STIRRING: f32 = 0.002;
 
 impl Ragdoll {
     pub(super) fn tense(&mut self, world: &mut World, dt: f32) -> Option<()> {
+        if self.is_coasting {
+            return None;
+        }
         let held: Vec<_> = world.holders_of(self.actor).map(|(_, bone)| bone).collect();
         let actor = world.actor_mut(self.actor).filter(|actor| actor.active)?;
         self.is_held = !held.is_empty();
@@ -31,14 +34,16 @@ impl Ragdoll {
             return None;
         }
         let (settings, up, may_rest) = (self.settings, self.up(), self.wish(actor, dt));
+        // If the world disturbs it after all, it gets by for one step on what it had.
+        let exerts = may_rest.is_none() || may_rest != self.rest;
+        if exerts {
+            actor.derive_goals();
+        }
         let mut ragdoll = actor.ragdoll.take()?;
         (ragdoll.may_rest, ragdoll.grabbable) = (may_rest, settings.grabbable);
         (ragdoll.up, ragdoll.ankles) = (up, stance::ankles(actor, up));
-        // If the world disturbs it after all, it gets by for one step on what it had.
-        if may_rest.is_none() || may_rest != self.rest {
+        if exerts {
             self.exert(actor, &mut ragdoll, &held, dt);
-        } else if may_rest == Some(Rest::Posed) {
-            ragdoll.loosen();
         }
         actor.ragdoll = Some(ragdoll);
         Some(())
@@ -136,7 +141,7 @@ impl Ragdoll {
 
 impl Articulation {
     /// Its stops and its own parts hinder it in nothing, until they are next set.
-    fn loosen(&mut self) {
+    pub(super) fn loosen(&mut self) {
         self.stops.fill(Stops::default());
         self.self_collision.suspend();
     }

@@ -3,13 +3,13 @@
 //! Such an overlap has no right way out, and pushing it apart would launch the body. It lasts until
 //! it is shallow, and the contact rules then leave that depth alone.
 
-use rapier3d::parry::bounding_volume::BoundingVolume;
+use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
 use rapier3d::parry::query;
 use tangible_hand::Pose;
 
 use super::World;
 use super::placement::DEEP;
-use crate::Actor;
+use crate::{Actor, ActorId};
 
 /// Meters. That is less than a finger's radius, so such an overlap still has a clear way out.
 const SHALLOW: f32 = 0.006;
@@ -31,9 +31,8 @@ impl Actor {
 }
 
 impl World {
-    pub(super) fn update_ignored_pairs(&mut self, dt: f32) {
-        for index in 0..self.sweeps.len() {
-            let (id, bounds) = self.sweeps[index];
+    pub(super) fn update_ignored_pairs(&mut self, sweeps: &[(ActorId, Aabb)], dt: f32) {
+        for &(id, bounds) in sweeps {
             let Some(actor) = self.actors.get_mut(&id) else {
                 continue;
             };
@@ -89,11 +88,10 @@ impl World {
                     .is_some_and(|other| other.active && actor.is_within_actor(other, clear))
             });
             if displaced {
-                let others = self
-                    .sweeps
+                let others = sweeps
                     .iter()
-                    .map(|(other, _)| *other)
-                    .filter(|other| *other != id);
+                    .filter(|(other, around)| *other != id && bounds.intersects(around))
+                    .map(|(other, _)| *other);
                 let found: Vec<_> = others
                     .filter(|other| {
                         !ignored_actors.contains(other)
@@ -106,9 +104,6 @@ impl World {
                 (actor.ignored_bodies, actor.ignored_actors) = (ignored_bodies, ignored_actors);
                 actor.eased = eased;
             }
-        }
-        for proxy in self.proxies.values_mut() {
-            proxy.fresh = false;
         }
     }
 }

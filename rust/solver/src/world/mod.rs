@@ -326,7 +326,7 @@ impl World {
             actor.resize_colliders(&mut self.rapier);
             actor.scale_masses(&mut self.rapier, &footing);
             actor.drive(&mut self.rapier, &footing, dt);
-            actor.articulate(&mut self.rapier);
+            actor.articulate(&mut self.rapier, dt);
         }
         self.look_ahead(dt);
         self.rapier.integration_parameters.dt = dt;

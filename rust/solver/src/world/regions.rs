@@ -64,14 +64,21 @@ impl World {
     pub fn region(&self, id: ActorId, dt: f32) -> Option<(Vec3, Aabb)> {
         let actor = self.actors.get(&id).filter(|actor| actor.aimed)?;
         let first = actor.bones.first()?;
-        let mut region = Aabb::from_points(actor.bones.iter().map(|bone| bone.target.translation));
-        let mut at = first.target;
-        if actor.has_stayed() {
-            at = first.pose;
-            region.merge(&region.translated(first.pose.translation - first.target.translation));
-            self.moved_by(actor)
-                .for_each(|body| region.merge(&body.bounds));
-        }
+        let at = if actor.has_stayed() {
+            first.pose
+        } else {
+            first.target
+        };
+        let region = actor.known_bounds().unwrap_or_else(|| {
+            let mut region =
+                Aabb::from_points(actor.bones.iter().map(|bone| bone.target.translation));
+            if actor.has_stayed() {
+                region.merge(&region.translated(first.pose.translation - first.target.translation));
+                self.moved_by(actor)
+                    .for_each(|body| region.merge(&body.bounds));
+            }
+            region
+        });
         let margin =
             LOOKOUT.max(FASTEST_BODY * dt) * actor.scale + first.velocity.linear.length() * dt;
         Some((

@@ -14,21 +14,14 @@ const LIMB_MARGIN: f32 = 0.008;
 impl World {
     /// Adds bodies to Rapier and removes them.
     pub(super) fn choose_bodies(&mut self, dt: f32) {
-        self.sweeps.clear();
         self.meetings.clear();
-        let active = self
-            .actors
-            .iter_mut()
-            .filter(|(_, actor)| actor.active && !actor.bones.is_empty());
-        for (id, actor) in active {
-            self.sweeps.push((*id, actor.sweep(dt)));
-        }
-        self.update_ignored_pairs(dt);
-        let mut sweeps = std::mem::take(&mut self.sweeps);
+        let mut sweeps = Vec::with_capacity(self.actors.len());
+        self.sweep_actors(&mut sweeps, dt);
+        self.update_ignored_pairs(&sweeps, dt);
         self.choose_resting(&mut sweeps, dt);
         self.sweeps = sweeps;
         for proxy in self.proxies.values_mut() {
-            (proxy.is_needed, proxy.push) = (false, 0.0);
+            (proxy.is_needed, proxy.fresh, proxy.push) = (false, false, 0.0);
         }
 
         let mut all_reached = Vec::new();

@@ -30,7 +30,9 @@ pub struct Search {
     pub is_jolt: bool,
     state: Option<Gd<PhysicsDirectSpaceState3D>>,
     query: Gd<PhysicsShapeQueryParameters3D>,
-    boxes: BTreeMap<[u32; 3], Gd<BoxShape3D>>,
+    /// The same, as the call takes it. Otherwise each call would cast it.
+    argument: Option<Gd<PhysicsShapeQueryParameters3D>>,
+    boxes: BTreeMap<[u32; 3], (Gd<BoxShape3D>, Rid)>,
     /// The key of the box that `query` has, and its mask.
     size: Option<[u32; 3]>,
     mask: Option<u32>,
@@ -42,11 +44,13 @@ pub struct Search {
 impl Search {
     pub fn new(space: Rid) -> Self {
         let state = PhysicsServer3D::singleton().space_get_direct_state(space);
+        let query = PhysicsShapeQueryParameters3D::new_gd();
         Self {
             space,
             is_jolt: state.is_some_and(|state| state.get_class().begins_with("Jolt")),
             state: None,
-            query: PhysicsShapeQueryParameters3D::new_gd(),
+            argument: Some(query.clone()),
+            query,
             boxes: BTreeMap::new(),
             size: None,
             mask: None,
@@ -93,19 +97,21 @@ impl Search {
                 .next_multiple_of(1 << SPARE_BITS)
         });
         let half_extents = Vec3::from_array(size.map(f32::from_bits));
+        let query = &mut *self.query;
         if self.size.replace(size) != Some(size) {
             if self.boxes.len() > MOST_BOXES {
                 self.boxes.clear();
             }
-            let shape = self.boxes.entry(size).or_insert_with(|| {
+            let (_, shape) = self.boxes.entry(size).or_insert_with(|| {
                 let mut shape = BoxShape3D::new_gd();
                 shape.set_size((2.0 * half_extents).godot());
                 shape.set_margin(0.0);
-                shape
+                let rid = shape.get_rid();
+                (shape, rid)
             });
-            self.query.set_shape_rid(shape.get_rid());
+            query.set_shape_rid(*shape);
         }
-        self.query.set_transform(region.pose.godot());
+        query.set_transform(region.pose.godot());
         Region {
             half_extents,
             ..*region
@@ -122,7 +128,7 @@ impl Search {
         for _ in 0..MOST_PAGES {
             let Some(state) = &mut self.state else { break };
             let hits = state
-                .intersect_shape_ex(&self.query)
+                .intersect_shape_ex(godot::meta::ref_to_arg(&self.argument))
                 .max_results(PAGE as i32)
                 .done();
             let mut page = Vec::new();

@@ -6,7 +6,7 @@ use godot::prelude::*;
 use tangible_solver::ActorId;
 
 /// What a member asks of Godot's world in one tick.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Needs {
     /// The player's body, and its mass in kilograms if it is a `CharacterBody3D`.
     pub root: Option<(Gd<Node3D>, f32)>,

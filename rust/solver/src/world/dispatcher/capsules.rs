@@ -51,6 +51,10 @@ pub fn capsule_contacts(
     let (a, b) = (first.segment, second.segment.transformed(pos12));
     let nearest = nearest_points(&a, &b);
     let normal = (nearest[1] - nearest[0]).normalize_or(manifold.local_n1.normalize_or(Vec3::Y));
+    (manifold.local_n1, manifold.local_n2) = (normal, pos12.rotation.inverse() * -normal);
+    if (nearest[1] - nearest[0]).dot(normal) - first.radius - second.radius > prediction {
+        return manifold.points.clear();
+    }
     let cosine = a
         .scaled_direction()
         .normalize_or_zero()
@@ -62,7 +66,6 @@ pub fn capsule_contacts(
 
     let old = manifold.points.clone();
     manifold.points.clear();
-    (manifold.local_n1, manifold.local_n2) = (normal, pos12.rotation.inverse() * -normal);
     let count = if cosine.abs() > ALONGSIDE { 3 } else { 1 };
     for (index, [p, q]) in [nearest, ends[0], ends[1]]
         .into_iter()
