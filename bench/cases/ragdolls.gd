@@ -4,6 +4,8 @@ const Crowd := preload("../ragdolls/crowd_trial.gd")
 const Rounds := preload("../rounds.gd")
 
 const TITLE := "ragdolls beside PhysicalBoneSimulator3D, less the same characters with neither"
+## The animation costs more than the ragdolls do, and drifts with the machine.
+const PASSES := 3
 ## Label, state, count, and the most that the ratio may be.
 const SCENES: Array[Array] = [
 	["20 animated", Crowd.State.ANIMATED, 20, 0.5],
@@ -21,7 +23,7 @@ func run(rounds: Rounds) -> void:
 		for kind: String in Crowd.Kind:
 			var label := "%s, %s" % [scene[0], kind.to_lower()]
 			contenders[label] = Crowd.new.bind(Crowd.Kind[kind], scene[1], scene[2])
-	await rounds.measure(contenders)
+	await rounds.measure(contenders, PASSES)
 	for scene in SCENES:
 		var control: String = scene[0] + ", bare"
 		var ours := rounds.show_cost(scene[0] + ", tangible", control)

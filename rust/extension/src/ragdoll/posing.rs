@@ -56,8 +56,9 @@ struct Link {
 }
 
 impl Link {
-    fn read(&self) -> Option<GhostPose> {
-        let (to_world, poses) = self.own.read()?;
+    /// Without a separate ghost, only the `wanted` bones get their poses.
+    fn read(&self, wanted: impl Fn(usize) -> bool) -> Option<GhostPose> {
+        let (to_world, poses) = self.own.read(|bone| self.ghost.is_some() || wanted(bone))?;
         // Bones may have been added or removed since the last tick.
         if poses.len() != self.figure.names().count() {
             return None;
@@ -65,7 +66,7 @@ impl Link {
         let Some((ghost, _, matches)) = &self.ghost else {
             return GhostPose::own(to_world, &poses);
         };
-        let (ghost_to_world, theirs) = ghost.read()?;
+        let (ghost_to_world, theirs) = ghost.read(|_| true)?;
         let theirs: Vec<_> = matches
             .iter()
             .map(|bone| theirs.get((*bone)?).copied())
@@ -140,7 +141,8 @@ impl Link {
         } else {
             1.0
         };
-        Some(self.read()?.local_poses(
+        let ghost = self.read(|bone| solved.layout.is_border(bone))?;
+        Some(ghost.local_poses(
             &self.figure,
             &solved.layout,
             &solved.bodies,
@@ -218,7 +220,7 @@ impl Posing {
 
     /// None if a skeleton's transform is singular or not finite.
     pub fn read(&self) -> Option<GhostPose> {
-        self.link.read()
+        self.link.read(|_| true)
     }
 
     /// None unless it is in the tree.

@@ -165,10 +165,18 @@ impl Tap {
         }
     }
 
-    /// The transform in the world, and the poses of all bones.
-    pub fn read(&self) -> Option<(Affine3A, Vec<Affine3A>)> {
+    /// The transform in the world, and a pose for each bone. Those that are not `wanted` are not read.
+    pub fn read(&self, wanted: impl Fn(usize) -> bool) -> Option<(Affine3A, Vec<Affine3A>)> {
         let skeleton = self.skeleton()?;
         let bones = 0..skeleton.get_bone_count() as usize;
-        Some((self.to_world(), bones.map(self.poses(skeleton)).collect()))
+        let pose = self.poses(skeleton);
+        let poses = bones.map(|bone| {
+            if wanted(bone) {
+                pose(bone)
+            } else {
+                Affine3A::IDENTITY
+            }
+        });
+        Some((self.to_world(), poses.collect()))
     }
 }

@@ -8,14 +8,12 @@ use tangible_hand::Pose;
 use super::envelope::Ball;
 use super::range::Stops;
 use super::self_collision::SelfCollision;
-use crate::actor::{Bone, limit};
-use crate::world::Stepping;
+use super::tumbling::Tumble;
+use crate::actor::limit;
 use crate::{Actor, BoneGoal, Other};
 
 /// The share of its torque that a wrist uses on a limp part.
 const LIMP_TORQUE: f32 = 0.12;
-/// m/s at life size.
-const TUMBLING: f32 = 1.0;
 
 /// What a ragdoll does in place of a solver step, if nothing disturbs it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,6 +34,7 @@ pub(crate) struct Articulation {
     pub self_collision: SelfCollision,
     pub grabbable: bool,
     pub(super) has_mittens: bool,
+    pub(super) tumble: Option<Tumble>,
     /// Of unit length.
     pub up: Vec3,
     /// The height along `up`, in the solver's space, below which a bone is a foot.
@@ -74,14 +73,6 @@ impl Actor {
         self.ragdoll
             .as_ref()
             .is_some_and(|it| it.rest == Some(Rest::Asleep))
-    }
-
-    /// Whether it is a ragdoll that has all its weight, and is falling or rolling.
-    pub(crate) fn is_tumbling(&self) -> bool {
-        let is_limp = |it: &Articulation| it.gravity.iter().all(|it| *it != Vec3::ZERO);
-        self.strength == 0.0
-            && self.ragdoll.as_ref().is_some_and(is_limp)
-            && (self.bones.iter()).any(|bone| bone.velocity.linear.length() > TUMBLING * self.scale)
     }
 
     pub fn is_ragdoll(&self) -> bool {
@@ -131,26 +122,6 @@ impl Actor {
         }
     }
 
-    /// Gives a limp joint the friction of a whole tick at once, in place of its motors. They are a
-    /// third of the solver's work, and only a joint that should come to a stop needs them.
-    fn rub(&self, bone: &Bone, rapier: &mut PhysicsWorld, dt: f32) -> Option<()> {
-        let (own, parent) = (bone.handles?, &self.bones[bone.def.parent?]);
-        let joint = &mut rapier.impulse_joints.get_mut(own.to_parent?, false)?.data;
-        joint.motor_axes = JointAxesMask::empty();
-        let torque = joint.motors[3].max_force;
-        let sides = [
-            (parent.handles?.body, parent.inertia()),
-            (own.body, -bone.inertia()),
-        ];
-        let [above, below] = sides.map(|(body, _)| rapier.bodies[body].angvel());
-        let inertia = (parent.inertia().recip() + bone.inertia().recip()).recip();
-        let impulse = ((below - above) * inertia).clamp_length_max(torque * dt);
-        for ((body, inertia), spin) in sides.into_iter().zip([above, below]) {
-            rapier.bodies[body].set_angvel(spin + impulse / inertia, false);
-        }
-        Some(())
-    }
-
     /// Adds a ragdoll's weight and its stops to what [`Self::drive`] has given Rapier.
     pub(crate) fn articulate(&self, rapier: &mut PhysicsWorld, dt: f32) {
         let Some(ragdoll) = &self.ragdoll else {
@@ -164,17 +135,17 @@ impl Actor {
             let body = &mut rapier.bodies[handles.body];
             body.reset_forces(false);
             body.add_force(*gravity * bone.mass(), false);
-            if self.need == Stepping::Coarse {
+            if ragdoll.tumble.is_some() {
                 self.rub(bone, rapier, dt);
             }
             let joint = handles.to_parent;
             let Some(joint) = joint.and_then(|it| rapier.impulse_joints.get_mut(it, false)) else {
                 continue;
             };
-            for (axis, [lower, upper]) in stops.0.into_iter().enumerate() {
+            for (axis, [lower, upper]) in stops.limits.into_iter().enumerate() {
                 if [lower, upper] == [0.0; 2] {
                     joint.data.locked_axes |= JointAxesMask::from_bits_truncate(8 << axis);
-                } else if upper - lower < 6.0 {
+                } else if stops.are_near[axis] && upper - lower < 6.0 {
                     limit(&mut joint.data, 3 + axis, [lower, upper]);
                 }
             }

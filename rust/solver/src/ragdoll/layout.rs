@@ -66,6 +66,8 @@ pub struct Layout {
     rods: Vec<(usize, Rod)>,
     main_bones: Vec<usize>,
     bending_rods: Vec<usize>,
+    /// For each bone, whether it or a child of it is carried by another body than its parent.
+    borders: Vec<bool>,
 }
 
 /// What a layout is made from, besides the figure.
@@ -105,6 +107,7 @@ impl Layout {
             rods: Vec::new(),
             main_bones: Vec::new(),
             bending_rods: Vec::new(),
+            borders: vec![false; tree.nodes.len()],
         };
         layout.choose_bodies(&tree, &limbs, &overrides);
         layout.bodies.first()?;
@@ -114,6 +117,14 @@ impl Layout {
                 .filter(|_| !tree.nodes[bone].member)
             {
                 layout.owners[bone] = layout.owners[parent];
+            }
+        }
+        for (bone, parent) in figure.bones.iter().map(|bone| bone.parent).enumerate() {
+            if layout.owners[bone] != parent.and_then(|parent| layout.owners[parent]) {
+                parent
+                    .into_iter()
+                    .chain([bone])
+                    .for_each(|it| layout.borders[it] = true);
             }
         }
         layout.add_ranges(&tree, &limbs, &overrides, build);
@@ -142,6 +153,11 @@ impl Layout {
     /// The bodies, and the other bones that shape their colliders, except fingers.
     pub fn main_bones(&self) -> impl Iterator<Item = usize> {
         self.main_bones.iter().copied()
+    }
+
+    /// Whether the bone's pose is needed to draw the bodies on a skeleton that is its own ghost.
+    pub fn is_border(&self, bone: usize) -> bool {
+        self.borders.get(bone) == Some(&true)
     }
 
     fn find_main_bones(&self) -> Vec<usize> {
@@ -327,7 +343,7 @@ impl Layout {
             let found = human.iter().find(|(bone, _)| *bone == body.bone);
             let found = found.filter(|_| changes.max_bend.is_none());
             let given = changes.limits().map(|it| Range::about_own_axes(rest, it));
-            body.range = given.or(found.map(|(_, range)| *range));
+            body.range = given.or(found.map(|(_, range)| range.less_give()));
         }
         for body in 0..self.bodies.len() {
             self.bodies[body].bind = self.bind(&self.bodies[body]);

@@ -23,6 +23,7 @@ mod shove;
 mod stance;
 mod tension;
 mod tree;
+mod tumbling;
 
 use std::rc::Rc;
 

@@ -16,6 +16,10 @@ const CLEARANCE: f32 = 0.04;
 const RETURN_SPEED: f32 = 3.0;
 /// Radians. Nearer to a half turn, the three angles say little.
 const WIDEST: f32 = 2.7;
+/// The radians by which a hard blow drives a joint beyond its stop.
+const GIVE: f32 = 0.035;
+/// A joint that is this many radians from a stop, after a tick's turn, is not driven there at once.
+const NOTICE: f32 = 0.25;
 const OPEN: [Limit; 3] = [[-PI, PI]; 3];
 
 /// Rotations are in the skeleton's axes, at rest.
@@ -62,6 +66,15 @@ impl Range {
         self
     }
 
+    /// With its stops so far in that a blow does not take the joint out of it.
+    pub fn less_give(mut self) -> Self {
+        for [lower, upper] in &mut self.limits {
+            let give = GIVE.min((*upper - *lower) / 4.0);
+            (*lower, *upper) = (*lower + give, *upper - give);
+        }
+        self
+    }
+
     /// For each axis that is not locked: the axis, a spoke of unit length, and the angles that the
     /// spoke sweeps. It lies along the bone, whose direction is `along`, unless that is the axis.
     pub fn arcs(&self, along: Vec3) -> impl Iterator<Item = (Vec3, Vec3, Limit)> + use<> {
@@ -85,11 +98,18 @@ fn angles(rotation: Quat) -> [f32; 3] {
 
 /// Where a joint is stopped in this tick.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Stops(pub [Limit; 3]);
+pub(super) struct Stops {
+    pub limits: [Limit; 3],
+    /// For each axis, whether the joint may get to one of them. Each costs solver time.
+    pub are_near: [bool; 3],
+}
 
 impl Default for Stops {
     fn default() -> Self {
-        Self(OPEN)
+        Self {
+            limits: OPEN,
+            are_near: [true; 3],
+        }
     }
 }
 
@@ -117,12 +137,25 @@ impl Stops {
         self.close_in(limits, now, drift, RETURN_SPEED * dt);
     }
 
+    /// Notes which are near for a joint that turns by at most `turn` radians in this tick. Returns the
+    /// radians by which it is beyond one.
+    pub fn watch(&mut self, now: Quat, turn: f32) -> f32 {
+        let mut beyond = f32::MIN;
+        for (axis, angle) in angles(now).into_iter().enumerate() {
+            let [lower, upper] = self.limits[axis];
+            let room = (angle - lower).min(upper - angle);
+            self.are_near[axis] = room < NOTICE + turn;
+            beyond = beyond.max(-room);
+        }
+        beyond
+    }
+
     /// Each stop that is outside `limits` moves up to the joint, and then `pull` radians on.
     fn close_in(&mut self, limits: [Limit; 3], now: Quat, drift: f32, pull: f32) {
-        if self.0 == limits && drift == 0.0 {
+        if self.limits == limits && drift == 0.0 {
             return;
         }
-        for ((stop, [lower, upper]), angle) in self.0.iter_mut().zip(limits).zip(angles(now)) {
+        for ((stop, [lower, upper]), angle) in self.limits.iter_mut().zip(limits).zip(angles(now)) {
             *stop = [
                 lower.min((stop[0] - drift).max(angle) + pull),
                 upper.max((stop[1] + drift).min(angle) - pull),

@@ -85,6 +85,7 @@ impl Ragdoll {
             *gravity = settings.gravity * sag;
             is_driven.push(sag == 0.0 && strength > 0.0);
         }
+        let is_shoved = !self.shoves.is_empty();
         for (impulse, point) in self.shoves.drain(..) {
             shove::apply(actor, impulse, point);
         }
@@ -99,7 +100,10 @@ impl Ragdoll {
             ragdoll.up,
             settings.friction,
         );
-        set_stops(layout, actor, &mut ragdoll.stops, &is_driven, dt);
+        ragdoll.watch_for_tumbling(actor);
+        // A shove can turn a joint by any angle.
+        ragdoll.tumble.take_if(|_| is_shoved);
+        set_stops(layout, actor, ragdoll, &is_driven, dt);
         let untangles = self.rise.is_some() || self.tangled_for > TANGLED_TIME;
         match settings.self_collision && !untangles {
             true => ragdoll.self_collision.update(actor, &is_driven, dt),
@@ -147,7 +151,14 @@ impl Articulation {
     }
 }
 
-fn set_stops(layout: &Layout, actor: &Actor, stops: &mut [Stops], is_driven: &[bool], dt: f32) {
+fn set_stops(
+    layout: &Layout,
+    actor: &Actor,
+    ragdoll: &mut Articulation,
+    is_driven: &[bool],
+    dt: f32,
+) {
+    let (stops, mut overrun) = (&mut ragdoll.stops, f32::MIN);
     for (index, body) in layout.bodies.iter().enumerate().skip(1) {
         let (bone, pivot) = (&actor.bones[index], layout.pivot(body));
         let [now, from, to] = [actor.local_pose(index), bone.last_local, bone.local]
@@ -163,6 +174,12 @@ fn set_stops(layout: &Layout, actor: &Actor, stops: &mut [Stops], is_driven: &[b
         match is_driven[index] {
             true => stops[index].follow(limits, now, [from, to], drift),
             false => stops[index].relax(limits, now, drift, dt),
+        }
+        stops[index].are_near = [true; 3];
+        if let Some(tumble) = &mut ragdoll.tumble {
+            let spin = bone.velocity.angular - actor.parent_of(index).velocity.angular;
+            overrun = overrun.max(stops[index].watch(now, spin.length() * dt));
+            tumble.overrun = overrun;
         }
     }
 }

@@ -19,15 +19,20 @@ const MOST_REACTION: f32 = 4.0;
 
 impl World {
     pub(super) fn read_contacts(&mut self) {
-        self.actors
-            .values_mut()
-            .filter(|actor| !actor.is_resting())
-            .for_each(|actor| actor.contacts.clear());
+        for actor in self.actors.values_mut().filter(|it| !it.is_resting()) {
+            actor.contacts.clear();
+            actor.forget_own_contacts();
+        }
         for pair in self.rapier.narrow_phase.contact_pairs() {
             let colliders =
                 [pair.collider1, pair.collider2].map(|handle| &self.rapier.colliders[handle]);
             let tags = colliders.map(Tag::of);
-            if matches!(tags, [Tag::Actor(a, _), Tag::Actor(b, _)] if a == b) {
+            if let [Tag::Actor(a, _), Tag::Actor(b, _)] = tags
+                && a == b
+            {
+                self.actors
+                    .entry(a)
+                    .and_modify(|it| it.note_own_contact(pair));
                 continue;
             }
             for side in 0..2 {

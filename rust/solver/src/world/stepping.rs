@@ -16,6 +16,7 @@ const LONGEST_COARSE_TICK: f32 = 0.015;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Stepping {
     /// It presses with all its strength on what cannot give way, and its masses are scaled for that.
+    /// Or it is a ragdoll that tumbles freely.
     Leaning,
     /// Nothing loads a light bone.
     Coarse,
@@ -136,9 +137,11 @@ impl World {
     }
 
     fn stepping_for(&self, actor: &Actor, dt: f32) -> Stepping {
-        // Its bones are all heavy, and no drive makes them ring. But at rest it would creep.
         if actor.is_tumbling() && !actor.has_actor_contact() && dt < LONGEST_COARSE_TICK {
-            return Stepping::Coarse;
+            return match actor.tumbles_freely() {
+                true => Stepping::Leaning,
+                false => Stepping::Fine,
+            };
         }
         if !actor.striking.is_empty() {
             return Stepping::Blow;
