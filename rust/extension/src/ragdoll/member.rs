@@ -1,5 +1,6 @@
 //! Connects a `GhostRagdoll` to the solver's ragdoll.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use glam::Vec3;
@@ -18,10 +19,11 @@ use crate::hand::{DebugView, HandView};
 use crate::report::{WarnOnce, describe, instability};
 use crate::simulation::{Member, Needs, Report, Roster, Surroundings};
 use crate::skin::Pace;
+use crate::tree::alive;
 
 /// A ragdoll that is limp or posed has its node and all of its skeleton read once in this many ticks,
 /// and whenever a property is set.
-const SELDOM: u64 = 16;
+const SELDOM: u64 = 32;
 
 const NO_SIZE: &str = "The transform of its ghost or skeleton has no size, or is not finite.";
 
@@ -35,10 +37,10 @@ pub fn factory(node: InstanceId, world: &mut World) -> Box<dyn Member> {
     }
     Box::new(RagdollMember {
         node,
-        herald: Rc::new(Herald {
+        herald: Rc::new(RefCell::new(Herald {
             node: Gd::try_from_instance_id(node).ok(),
             pose_updated: "pose_updated".into(),
-        }),
+        })),
         changes: Changes::default(),
         needs: None,
         ragdoll,
@@ -65,7 +67,7 @@ pub fn factory(node: InstanceId, world: &mut World) -> Box<dyn Member> {
 
 pub struct RagdollMember {
     node: InstanceId,
-    herald: Rc<Herald>,
+    herald: Rc<RefCell<Herald>>,
     changes: Changes,
     /// As of when the node was last read. None if it must be read again.
     needs: Option<Needs>,
@@ -93,23 +95,16 @@ pub struct RagdollMember {
     instability: WarnOnce,
 }
 
-/// Keeps what the signal of each tick needs at hand.
+/// Keeps what the signal of each tick needs at hand. Finding the node by its id would cost a cast.
 struct Herald {
-    /// It may have been freed. Finding it by its id would cost a cast on each use.
-    node: Option<Gd<GhostRagdoll>>,
+    /// It may have been freed.
+    node: Option<Gd<Object>>,
     pose_updated: StringName,
 }
 
 impl Herald {
-    fn node(&self) -> Option<Gd<GhostRagdoll>> {
-        self.node
-            .as_ref()
-            .filter(|it| it.is_instance_valid())
-            .cloned()
-    }
-
-    fn tell_pose(&self) {
-        if let Some(mut node) = self.node() {
+    fn tell_pose(&mut self) {
+        if let Some(node) = self.node.as_mut().filter(|it| it.is_instance_valid()) {
             node.emit_signal(&self.pose_updated, &[]);
         }
     }
@@ -218,7 +213,7 @@ impl RagdollMember {
             .get()
             .filter(|ghost| ghost.is_inside_tree() && *ghost != skeleton);
         let ticks = if self.ragdoll.is_on_ghost() {
-            SELDOM / 4
+            SELDOM / 8
         } else {
             1
         };
@@ -303,7 +298,7 @@ impl Member for RagdollMember {
         {
             return self.needs.insert(needs).clone();
         }
-        let Some(this) = self.herald.node() else {
+        let Some(this) = alive::<GhostRagdoll>(self.node) else {
             return Needs::default();
         };
         let node = this.bind();
@@ -366,7 +361,7 @@ impl Member for RagdollMember {
         self.draw_debug_view(world);
         self.unreported += dt;
         if is_unchanged {
-            return Box::new(move || herald.tell_pose());
+            return Box::new(move || herald.borrow_mut().tell_pose());
         }
         if world
             .actor(self.actor())
@@ -395,11 +390,11 @@ impl Member for RagdollMember {
         Box::new(move || {
             contacts::emit(node, changes);
             holds::emit(node, holds);
-            if let Some(node) = recovered.then(|| herald.node()).flatten() {
+            if let Some(node) = recovered.then(|| alive::<GhostRagdoll>(node)).flatten() {
                 node.signals().recovered().emit();
             }
             if solved {
-                herald.tell_pose();
+                herald.borrow_mut().tell_pose();
             }
         })
     }

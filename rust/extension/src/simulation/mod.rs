@@ -36,7 +36,7 @@ pub fn join(node: InstanceId, factory: Factory) {
     }
     ARRIVALS.with_borrow_mut(|arrivals| arrivals.push((node, factory)));
     mirror::start_watching();
-    monitors::register();
+    monitors::register(count_work);
     schedule::wake(Phase::Review, review);
     schedule::wake(Phase::Simulate, tick);
 }
@@ -99,6 +99,16 @@ fn with_stages<R>(work: impl FnOnce(&mut Vec<Stage>) -> R) -> Option<R> {
     STAGES.with(|stages| Some(work(&mut *stages.try_borrow_mut().ok()?)))
 }
 
+fn count_work() -> monitors::Counts {
+    let mut counts = monitors::Counts::default();
+    with_stages(|stages| {
+        stages
+            .iter()
+            .for_each(|stage| stage.add_counts(&mut counts))
+    });
+    counts
+}
+
 fn review(dt: f32) -> bool {
     let busy = with_stages(|stages| {
         stages.iter().for_each(|stage| stage.review(dt));
@@ -109,7 +119,7 @@ fn review(dt: f32) -> bool {
 
 fn tick(dt: f32) -> bool {
     let start = Instant::now();
-    let (mut reports, mut counts) = (Vec::new(), monitors::Counts::default());
+    let mut reports = Vec::new();
     let busy = with_stages(|stages| {
         let arrivals = ARRIVALS.take();
         if HAS_DEPARTURES.take() {
@@ -124,14 +134,13 @@ fn tick(dt: f32) -> bool {
         mirror::catch_up();
         for stage in stages.iter_mut() {
             stage.tick(dt, &mut reports);
-            stage.add_counts(&mut counts);
         }
         !stages.is_empty()
     });
     for report in reports {
         report();
     }
-    monitors::record(start.elapsed(), counts);
+    monitors::record(start.elapsed());
     busy.unwrap_or(true)
 }
 

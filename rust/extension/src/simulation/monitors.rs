@@ -23,27 +23,28 @@ const MONITORS: [Monitor; 7] = [
     ("tangible/physics_ms", |readings| readings.milliseconds),
     ("tangible/last_tick_ms", |readings| readings.last),
     ("tangible/nearby_bodies", |readings| {
-        readings.counts.bodies as f64
+        (readings.count)().bodies as f64
     }),
     ("tangible/solved_bodies", |readings| {
-        readings.counts.work.bodies as f64
+        (readings.count)().work.bodies as f64
     }),
     ("tangible/contacts", |readings| {
-        readings.counts.work.contacts as f64
+        (readings.count)().work.contacts as f64
     }),
     ("tangible/bone_substeps", |readings| {
-        readings.counts.work.bone_substeps as f64
+        (readings.count)().work.bone_substeps as f64
     }),
     ("tangible/contact_substeps", |readings| {
-        readings.counts.work.contact_substeps as f64
+        (readings.count)().work.contact_substeps as f64
     }),
 ];
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Readings {
     milliseconds: f64,
     last: f64,
-    counts: Counts,
+    /// Counting takes time, so it is done only for whoever asks.
+    count: fn() -> Counts,
 }
 
 thread_local! {
@@ -51,9 +52,13 @@ thread_local! {
     static READINGS: Cell<Option<Readings>> = const { Cell::new(None) };
 }
 
-pub fn register() {
+pub fn register(count: fn() -> Counts) {
     if READINGS.get().is_none() {
-        READINGS.set(Some(Readings::default()));
+        READINGS.set(Some(Readings {
+            milliseconds: 0.0,
+            last: 0.0,
+            count,
+        }));
         for (name, read) in MONITORS {
             let read = Callable::from_fn(name, move |_| READINGS.get().map_or(0.0, read));
             Performance::singleton().add_custom_monitor(name, &read);
@@ -72,15 +77,11 @@ pub fn unregister() {
     }
 }
 
-pub fn record(cost: Duration, counts: Counts) {
+pub fn record(cost: Duration) {
     let last = cost.as_secs_f64() * 1e3;
-    READINGS.set(
-        READINGS
-            .get()
-            .map(|Readings { milliseconds, .. }| Readings {
-                milliseconds: milliseconds + (last - milliseconds) * SMOOTHING,
-                last,
-                counts,
-            }),
-    );
+    READINGS.set(READINGS.get().map(|before| Readings {
+        milliseconds: before.milliseconds + (last - before.milliseconds) * SMOOTHING,
+        last,
+        ..before
+    }));
 }

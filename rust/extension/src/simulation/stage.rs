@@ -59,8 +59,10 @@ impl Entry {
         self.node.instance_id_unchecked() == node
     }
 
+    /// Those that have left the tree are dismissed before a tick.
     fn running_node(&self) -> Option<&Node3D> {
-        in_tree(&self.node).filter(|node| node.can_process())
+        let node = self.node.is_instance_valid().then(|| &*self.node);
+        node.filter(|node| node.can_process())
     }
 }
 

@@ -90,6 +90,7 @@ impl Actor {
             catch_up,
             squeeze,
             by_friction: self.holds_by_friction(),
+            is_slack: self.is_tumbling(),
             scale: self.scale,
             dt,
         };

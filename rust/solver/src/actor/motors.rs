@@ -108,6 +108,8 @@ pub(super) struct Effort {
     pub squeeze: f32,
     /// Whether friction alone holds a body.
     pub by_friction: bool,
+    /// Whether its joints only hold together, as those of a tumbling ragdoll do.
+    pub is_slack: bool,
     pub scale: f32,
     pub dt: f32,
 }
@@ -227,6 +229,10 @@ impl Bone {
             softness: joint_softness(),
             ..Default::default()
         };
+        if effort.is_slack {
+            joint.locked_axes = JointAxesMask::LIN_AXES;
+            return joint;
+        }
         let in_frame = |local: Pose| self.frame.inv_mul(&(local * pivot));
         let [now, from, to] =
             [parent.inv_mul(&self.pose), self.last_local, self.local].map(in_frame);

@@ -56,6 +56,8 @@ pub(super) struct Muscles {
     draw: f32,
     /// Whether the averages are out of date.
     is_stale: bool,
+    /// The joints' friction, if it had no strength when the drives were last set.
+    slack: Option<f32>,
 }
 
 impl Muscles {
@@ -98,6 +100,7 @@ impl Muscles {
             mass,
             draw: 0.0,
             is_stale: false,
+            slack: None,
         }
     }
 
@@ -194,6 +197,11 @@ impl Muscles {
         let force = strength * layout.bodies[0].strength;
         self.draw = self.draw.min(RESERVE * force);
         actor.strength = force + self.draw;
+        // Only the friction can change the drives of a body that has no strength.
+        let slack = (strength == 0.0).then_some(friction);
+        if std::mem::replace(&mut self.slack, slack) == slack && slack.is_some() {
+            return;
+        }
         for (index, (body, muscle)) in layout.bodies.iter().zip(&mut self.muscles).enumerate() {
             let bone = &actor.bones[index];
             let (now, wanted) = match body.parent {

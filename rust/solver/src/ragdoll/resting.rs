@@ -43,7 +43,7 @@ impl World {
     /// Each active actor, with the box that it stays within in this tick.
     pub(crate) fn sweep_actors(&mut self, sweeps: &mut Vec<(ActorId, Aabb)>, dt: f32) {
         let is_present = |actor: &Actor| actor.active && !actor.bones.is_empty();
-        let mut rough = Vec::new();
+        let mut rough = Vec::with_capacity(self.actors.len());
         for (id, actor) in self.actors.iter_mut().filter(|(_, it)| is_present(it)) {
             let at_rest = actor.sweep_at_rest();
             rough.push(at_rest.is_some());
@@ -80,7 +80,8 @@ impl World {
         let candidates = sweeps
             .iter()
             .filter_map(|it| self.candidate(it, sweeps, dt));
-        let mut resting: Vec<_> = candidates.collect();
+        let mut resting = Vec::with_capacity(sweeps.len());
+        resting.extend(candidates);
         // A heap sleeps and wakes as one.
         while let Some(woken) = resting.iter().position(|candidate| {
             (candidate.neighbors.iter()).any(|other| resting.iter().all(|it| it.id != *other))

@@ -2,7 +2,7 @@
 //! makes them ring, and nobody can see it creep.
 
 use glam::Vec3;
-use rapier3d::prelude::{ContactPair, JointAxesMask, PhysicsWorld};
+use rapier3d::prelude::{ContactPair, PhysicsWorld};
 
 use super::Articulation;
 use crate::Actor;
@@ -66,9 +66,7 @@ impl Actor {
     /// the solver's work, and only a joint that should come to a stop needs them.
     pub(super) fn rub(&self, bone: &Bone, rapier: &mut PhysicsWorld, dt: f32) -> Option<()> {
         let (own, parent) = (bone.handles?, &self.bones[bone.def.parent?]);
-        let joint = &mut rapier.impulse_joints.get_mut(own.to_parent?, false)?.data;
-        joint.motor_axes = JointAxesMask::empty();
-        let torque = joint.motors[3].max_force;
+        let torque = bone.def.settings.link.angular_drive(0)?.max_force?;
         let sides = [
             (parent.handles?.body, parent.inertia()),
             (own.body, -bone.inertia()),

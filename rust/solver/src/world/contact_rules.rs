@@ -134,7 +134,11 @@ impl Rules<'_> {
     fn meet(&self, a: Tag, b: Tag) -> Option<bool> {
         Some(match (a, b) {
             (Tag::Actor(a, i), Tag::Actor(b, k)) if a == b => {
-                self.actors.get(&a)?.own_allowance(i, k).is_some()
+                let actor = self.actors.get(&a)?;
+                let (ours, theirs) = (actor.colliders.get(i)?, actor.colliders.get(k)?);
+                let leeway = (LEEWAY - 1.0) * (ours.travel + theirs.travel);
+                ours.reach.0.distance(theirs.reach.0) < ours.reach.1 + theirs.reach.1 + leeway
+                    && actor.own_allowance(i, k).is_some()
             }
             (Tag::Actor(a, i), Tag::Actor(b, k)) => {
                 let (first, second) = (self.actors.get(&a)?, self.actors.get(&b)?);
