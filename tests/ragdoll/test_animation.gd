@@ -93,19 +93,28 @@ func test_a_shoved_body_recovers(whole = use_parameters([true, false])):
 	assert_signal_not_emitted(ragdoll, "recovered", "it came back by its own force")
 
 
-func test_queries_find_a_running_figure_where_it_is():
+func test_queries_find_a_running_figure_where_it_is(speed = use_parameters([0.0, 1.5, 7.0])):
 	if not await _start("Jog_Fwd_Loop"):
 		return
+	var run := func(): skeleton.owner.position.z += speed / DEFAULT_TICK_RATE
+	await seconds(0.1, run)
 	var query := PhysicsPointQueryParameters3D.new()
 	query.collision_mask = ragdoll.collision_layer
 	var space := skeleton.get_world_3d().direct_space_state
 	var found := []
-	var look := func():
+	var points := []
+	var note := func():
+		points.clear()
 		for ends in [["DEF-shin.L", "DEF-foot.L"], ["DEF-forearm.R", "DEF-hand.R"]]:
-			query.position = posed(bone(ends[0])).lerp(posed(bone(ends[1])), 0.5)
+			points.append(posed(bone(ends[0])).lerp(posed(bone(ends[1])), 0.5))
+	ragdoll.pose_updated.connect(note)
+	# GodotPhysics moves a body only in its step.
+	var look := func():
+		for point in points:
+			query.position = point
 			found.append(not space.intersect_point(query).is_empty())
-	ragdoll.pose_updated.connect(look)
-	await ticks(90)
+		run.call()
+	await seconds(1.0, look)
 	assert_eq([found.size(), found.count(false)], [180, 0])
 
 
@@ -119,3 +128,58 @@ func test_a_script_reads_a_finger_as_it_is_in_this_tick():
 	ragdoll.pose_updated.connect(func(): offs.append(solved_at(finger).distance_to(posed(finger))))
 	await gradually(0.5, func(share): bend(skeleton, "DEF-f_index.01.R", Vector3.BACK, share))
 	expect_at_most("the finger's error", offs.max(), 1.0)
+
+
+# A figure that is alone is looked at in every second tick, and each of these comes in both kinds.
+func test_a_lone_figure_answers_at_once(
+	case = use_parameters(pairs(["shove", "ball", "strength", "overrides"], [20, 21]))
+):
+	if not await _start("Idle_Loop"):
+		return
+	await ticks(case[1])
+	var chest := posed(bone("DEF-spine.003"))
+	var ball: RigidBody3D
+	match case[0]:
+		"shove":
+			ragdoll.apply_central_impulse(Vector3.BACK * 20.0)
+		"ball":
+			ball = add_crate(Vector3.ONE * 0.06, 0.1, chest + Vector3.BACK * 0.9)
+			ball.linear_velocity = Vector3.FORWARD * 20.0
+			await ticks(10)
+			expect_at_least("the ball stays before it", ball.position.z - chest.z, 0.0)
+			return
+		"strength":
+			ragdoll.strength = 0.0
+		"overrides":
+			ragdoll.bone_overrides["DEF-upper_arm.L"] = {strength = 0.0}
+	await ticks(2)
+	assert_false(is_resting())
+
+
+func test_a_figure_that_walks_up_to_a_wall_goes_on_without_a_hitch(
+	wall = use_parameters([1.0, 1.017])
+):
+	if not await _start("Idle_Loop"):
+		return
+	add_box(Vector3(3, 3, 0.1), Vector3(0, 1.5, wall))
+	var hips := bone("DEF-hips")
+	var lags := []
+	var walk := func():
+		if not is_resting():
+			lags.append(posed(hips).z - solved_at(hips).z)
+		skeleton.owner.position.z += 1.5 / DEFAULT_TICK_RATE
+	await seconds(0.6, walk)
+	expect_at_most("the hips' lag as the solver takes over", lags[0], 3.0)
+
+
+func test_limp_fingers_stay_above_the_floor(animation = use_parameters(["Idle_Loop", "Punch_Cross"])):
+	if not await _start(animation):
+		return
+	(skeleton.owner.find_children("*", "AnimationPlayer")[0] as AnimationPlayer).pause()
+	ragdoll.strength = 0.0
+	ragdoll.apply_central_impulse(Vector3.BACK * 80.0)
+	await seconds(5.0)
+	var is_finger := func(index): return skeleton.get_bone_name(index).begins_with("DEF-f_")
+	var fingers := range(skeleton.get_bone_count()).filter(is_finger)
+	var heights := fingers.map(func(index): return drawn(index).origin.y)
+	expect_between("the lowest knuckle", heights.min(), 5.0, 30.0)

@@ -179,7 +179,7 @@ impl RagdollMember {
                 self.unread = Unread::All;
             }
             _ if posing.has_separate_ghost() => return None,
-            GhostNeed::MainBones if self.ragdoll.coast(world) => self.unread = Unread::All,
+            GhostNeed::MainBones if self.ragdoll.coast(world, dt) => self.unread = Unread::All,
             GhostNeed::MainBones => {
                 let pose = posing.read_bones(intact()?, layout.main_bones())?;
                 self.unread = Unread::Details;

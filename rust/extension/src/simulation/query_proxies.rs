@@ -36,6 +36,8 @@ pub struct QueryProxies {
     build: u32,
     ticks: usize,
     asleep_for: usize,
+    /// Whether they were left where they were in the last tick.
+    waits: bool,
     /// Bodies whose own mask would make them collide with the proxies.
     spared: Vec<Rid>,
 }
@@ -65,6 +67,7 @@ impl QueryProxies {
             // So that a crowd does not do its seldom work in one tick.
             ticks: (node.to_i64() as u64 >> 24) as usize % RAGDOLL_TICKS,
             asleep_for: 0,
+            waits: false,
             spared: Vec::new(),
         }
     }
@@ -95,7 +98,9 @@ impl QueryProxies {
             self.bodies = self.proxies.iter().map(|proxy| proxy.body).collect();
         }
         self.asleep_for = usize::from(actor.is_asleep()) * (self.asleep_for + 1);
-        if self.asleep_for <= RAGDOLL_TICKS + 1 && !actor.is_coasting() {
+        // A ragdoll that tumbles is followed as seldom as one that coasts.
+        self.waits = actor.is_coasting() || (actor.is_tumbling() && !self.waits);
+        if self.asleep_for <= RAGDOLL_TICKS + 1 && !self.waits {
             self.move_proxies(actor);
         }
         self.spare_scanners(mirror);
@@ -211,9 +216,12 @@ impl QueryProxy {
             (way, farthest) = (way + moved / 3.0, farthest.max(moved.length_squared()));
         }
         if farthest > tolerance * tolerance {
-            // A jump does not go on.
-            let lead = lead * f32::from(farthest.sqrt() < JUMP * tolerance);
-            self.place(pose.append_translation(way.clamp_length_max(lead)), server);
+            let ahead = match farthest.sqrt() < JUMP * tolerance && lead > 0.0 {
+                // A fast bone has moved for two ticks, and half a tick's lead is the least wrong.
+                true => way.clamp_length_max(lead.max(way.length() / 4.0)),
+                false => Vec3::ZERO,
+            };
+            self.place(pose.append_translation(ahead), server);
         }
     }
 

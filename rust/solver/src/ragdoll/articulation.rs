@@ -142,10 +142,11 @@ impl Actor {
             let Some(joint) = joint.and_then(|it| rapier.impulse_joints.get_mut(it, false)) else {
                 continue;
             };
-            for (axis, [lower, upper]) in stops.limits.into_iter().enumerate() {
-                if [lower, upper] == [0.0; 2] {
+            let given = stops.foreseen.unwrap_or(stops.limits.map(Some));
+            for (axis, range) in given.into_iter().enumerate() {
+                if stops.limits[axis] == [0.0; 2] {
                     joint.data.locked_axes |= JointAxesMask::from_bits_truncate(8 << axis);
-                } else if stops.are_near[axis] && upper - lower < 6.0 {
+                } else if let Some([lower, upper]) = range.filter(|it| it[1] - it[0] < 6.0) {
                     limit(&mut joint.data, 3 + axis, [lower, upper]);
                 }
             }

@@ -8,14 +8,17 @@ use super::articulation::Rest;
 use super::posing::blend;
 use crate::{Actor, World};
 
+/// One whose hips go further in a tick, in meters at life size, would be too hard to hit.
+const LONGEST_STEP: f32 = 0.03;
+
 impl Ragdoll {
     /// In place of aiming it. Returns false if it needs its ghost in this tick.
-    pub fn coast(&mut self, world: &mut World) -> bool {
+    pub fn coast(&mut self, world: &mut World, dt: f32) -> bool {
         let is_idle = self.is_on_ghost() && self.shoves.is_empty() && !self.is_coasting;
-        let ragdoll = world
-            .actor_mut(self.actor)
-            .and_then(|it| it.ragdoll.as_mut());
-        let Some(ragdoll) = ragdoll.filter(|it| is_idle && it.is_alone && it.is_clear) else {
+        let is_slow = |actor: &&mut Actor| actor.bones[0].velocity.linear.length() * dt < LONGEST_STEP * actor.scale;
+        let actor = world.actor_mut(self.actor).filter(|it| is_idle && is_slow(it));
+        let ragdoll = actor.and_then(|it| it.ragdoll.as_mut());
+        let Some(ragdoll) = ragdoll.filter(|it| it.is_alone && it.is_clear) else {
             return false;
         };
         (self.is_coasting, ragdoll.is_coasting) = (true, true);

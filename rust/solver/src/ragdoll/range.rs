@@ -17,9 +17,12 @@ const RETURN_SPEED: f32 = 3.0;
 /// Radians. Nearer to a half turn, the three angles say little.
 const WIDEST: f32 = 2.7;
 /// The radians by which a hard blow drives a joint beyond its stop.
-const GIVE: f32 = 0.035;
+const GIVE: f32 = 0.08;
 /// A joint that is this many radians from a stop, after a tick's turn, is not driven there at once.
 const NOTICE: f32 = 0.25;
+/// Rapier heeds a stop only in the substep after the joint has passed it. So a stop comes to meet
+/// the joint, by this share of a tick's turn.
+const LEAD: f32 = 0.5;
 const OPEN: [Limit; 3] = [[-PI, PI]; 3];
 
 /// Rotations are in the skeleton's axes, at rest.
@@ -69,7 +72,7 @@ impl Range {
     /// With its stops so far in that a blow does not take the joint out of it.
     pub fn less_give(mut self) -> Self {
         for [lower, upper] in &mut self.limits {
-            let give = GIVE.min((*upper - *lower) / 4.0);
+            let give = GIVE.min((*upper - *lower) / 8.0);
             (*lower, *upper) = (*lower + give, *upper - give);
         }
         self
@@ -100,15 +103,15 @@ fn angles(rotation: Quat) -> [f32; 3] {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Stops {
     pub limits: [Limit; 3],
-    /// For each axis, whether the joint may get to one of them. Each costs solver time.
-    pub are_near: [bool; 3],
+    /// What the solver is given, if not those: each axis' stops, unless they are too far to matter.
+    pub foreseen: Option<[Option<Limit>; 3]>,
 }
 
 impl Default for Stops {
     fn default() -> Self {
         Self {
             limits: OPEN,
-            are_near: [true; 3],
+            foreseen: None,
         }
     }
 }
@@ -137,16 +140,18 @@ impl Stops {
         self.close_in(limits, now, drift, RETURN_SPEED * dt);
     }
 
-    /// Notes which are near for a joint that turns by at most `turn` radians in this tick. Returns the
-    /// radians by which it is beyond one.
-    pub fn watch(&mut self, now: Quat, turn: f32) -> f32 {
-        let mut beyond = f32::MIN;
-        for (axis, angle) in angles(now).into_iter().enumerate() {
-            let [lower, upper] = self.limits[axis];
+    /// For a joint that is about to make a `turn`, in radians about its frame's axes. Returns the
+    /// radians by which it is beyond a stop.
+    pub fn foresee(&mut self, now: Quat, turn: Vec3) -> f32 {
+        let (angles, mut beyond) = (angles(now), f32::MIN);
+        self.foreseen = Some(std::array::from_fn(|axis| {
+            let ([lower, upper], angle) = (self.limits[axis], angles[axis]);
             let room = (angle - lower).min(upper - angle);
-            self.are_near[axis] = room < NOTICE + turn;
             beyond = beyond.max(-room);
-        }
+            let lead = LEAD * turn[axis];
+            let stops = [(lower - lead).min(angle).max(lower), (upper - lead).max(angle).min(upper)];
+            (room < NOTICE + turn.length()).then_some(stops)
+        }));
         beyond
     }
 

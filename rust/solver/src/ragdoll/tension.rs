@@ -175,10 +175,12 @@ fn set_stops(
             true => stops[index].follow(limits, now, [from, to], drift),
             false => stops[index].relax(limits, now, drift, dt),
         }
-        stops[index].are_near = [true; 3];
+        stops[index].foreseen = None;
         if let Some(tumble) = &mut ragdoll.tumble {
-            let spin = bone.velocity.angular - actor.parent_of(index).velocity.angular;
-            overrun = overrun.max(stops[index].watch(now, spin.length() * dt));
+            let parent = actor.parent_of(index);
+            let spin = bone.velocity.angular - parent.velocity.angular;
+            let turn = (parent.pose.rotation * bone.frame.rotation).inverse() * spin * dt;
+            overrun = overrun.max(stops[index].foresee(now, turn));
             tumble.overrun = overrun;
         }
     }

@@ -35,7 +35,7 @@ impl Articulation {
 }
 
 impl Actor {
-    pub(crate) fn is_tumbling(&self) -> bool {
+    pub fn is_tumbling(&self) -> bool {
         self.ragdoll.as_ref().is_some_and(|it| it.tumble.is_some())
     }
 

@@ -183,3 +183,29 @@ fn an_override_makes_a_hinge_about_the_bones_own_axis() {
         );
     }
 }
+
+#[test]
+fn a_joint_that_whips_round_in_a_fall_does_not_pass_its_stop() {
+    for blow in 0..12 {
+        let model = Model::dog();
+        let bone = model.bone("Head");
+        let axes = Quat::from_affine3a(&model.bones[bone].rest);
+        let hinge = BoneOverride {
+            max_angles: Some(Vec3::X * 0.3),
+            ..BoneOverride::default()
+        };
+        let mut scene = Scene::with(model, 30.0, vec![(bone, hinge)]);
+        scene.place.y = 20.0;
+        scene.wait(0.1);
+        scene.ragdoll.settings.strength = 0.0;
+        scene.wait(0.3);
+        let muzzle = scene.pose("Head") * (Vec3::Y * 0.2);
+        let impulse = axes * Vec3::Z * (14.0 + blow as f32);
+        scene.ragdoll.shove(impulse, Some(muzzle));
+        let mut most = 0.0f32;
+        scene.run(0.4, |scene| {
+            most = most.max(turned(scene, "Chest").angle_between(turned(scene, "Head")));
+        });
+        assert!((0.15..0.301).contains(&most), "{most} from blow {blow}");
+    }
+}
