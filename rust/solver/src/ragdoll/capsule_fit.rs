@@ -79,7 +79,8 @@ fn bounds(points: &[Vec3], turn: Quat) -> Option<(Vec3, [Vec3; 3])> {
     let sides = [0, 1, 2].map(|axis| {
         let axis = axes.col(axis);
         let mut spread: Vec<f32> = points.iter().map(|point| point.dot(axis)).collect();
-        let [low, high] = [skipped, last].map(|n| *spread.select_nth_unstable_by(n, f32::total_cmp).1);
+        let [low, high] =
+            [skipped, last].map(|n| *spread.select_nth_unstable_by(n, f32::total_cmp).1);
         center += axis * low.midpoint(high);
         axis * (high - low) / 2.0
     });

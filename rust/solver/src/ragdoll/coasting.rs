@@ -15,8 +15,12 @@ impl Ragdoll {
     /// In place of aiming it. Returns false if it needs its ghost in this tick.
     pub fn coast(&mut self, world: &mut World, dt: f32) -> bool {
         let is_idle = self.is_on_ghost() && self.shoves.is_empty() && !self.is_coasting;
-        let is_slow = |actor: &&mut Actor| actor.bones[0].velocity.linear.length() * dt < LONGEST_STEP * actor.scale;
-        let actor = world.actor_mut(self.actor).filter(|it| is_idle && is_slow(it));
+        let is_slow = |actor: &&mut Actor| {
+            actor.bones[0].velocity.linear.length() * dt < LONGEST_STEP * actor.scale
+        };
+        let actor = world
+            .actor_mut(self.actor)
+            .filter(|it| is_idle && is_slow(it));
         let ragdoll = actor.and_then(|it| it.ragdoll.as_mut());
         let Some(ragdoll) = ragdoll.filter(|it| it.is_alone && it.is_clear) else {
             return false;

@@ -149,7 +149,10 @@ impl Stops {
             let room = (angle - lower).min(upper - angle);
             beyond = beyond.max(-room);
             let lead = LEAD * turn[axis];
-            let stops = [(lower - lead).min(angle).max(lower), (upper - lead).max(angle).min(upper)];
+            let stops = [
+                (lower - lead).min(angle).max(lower),
+                (upper - lead).max(angle).min(upper),
+            ];
             (room < NOTICE + turn.length()).then_some(stops)
         }));
         beyond

@@ -7,9 +7,12 @@ use rapier3d::prelude::{ContactPair, PhysicsWorld};
 use super::Articulation;
 use crate::Actor;
 use crate::actor::Bone;
+use crate::world::Stepping;
 
 /// It tumbles while a bone has this many m/s, at life size.
 const SPEED: f32 = 1.0;
+/// It is fast with the first of these as it strikes something, and otherwise with the second.
+const FAST: [f32; 2] = [3.0, 5.0];
 /// It is strained once a joint is this many radians beyond its stop, or one part this many meters in
 /// another at life size.
 const OVERRUN: f32 = 0.03;
@@ -26,10 +29,9 @@ pub(crate) struct Tumble {
 impl Articulation {
     /// Call it once the weights are set.
     pub(super) fn watch_for_tumbling(&mut self, actor: &Actor) {
-        let is_fast = |bone: &Bone| bone.velocity.linear.length() > SPEED * actor.scale;
         let tumbles = actor.strength == 0.0
             && self.gravity.iter().all(|it| *it != Vec3::ZERO)
-            && actor.bones.iter().any(is_fast);
+            && actor.is_faster_than(SPEED);
         self.tumble = tumbles.then(|| self.tumble.unwrap_or_default());
     }
 }
@@ -39,10 +41,24 @@ impl Actor {
         self.ragdoll.as_ref().is_some_and(|it| it.tumble.is_some())
     }
 
-    /// Whether it tumbles, and few substeps keep it in shape.
-    pub(crate) fn tumbles_freely(&self) -> bool {
-        let tumble = self.ragdoll.as_ref().and_then(|it| it.tumble);
-        tumble.is_some_and(|it| it.overrun < OVERRUN && it.overlap < OVERLAP * self.scale)
+    /// None unless it tumbles.
+    pub(crate) fn stepping_for_tumble(&self) -> Option<Stepping> {
+        let tumble = self.ragdoll.as_ref()?.tumble?;
+        let fast = FAST[usize::from(self.striking.is_empty())];
+        Some(
+            if tumble.overrun > OVERRUN || tumble.overlap > OVERLAP * self.scale {
+                Stepping::Fine
+            } else if self.is_faster_than(fast) {
+                Stepping::Falling
+            } else {
+                Stepping::Rolling
+            },
+        )
+    }
+
+    /// `speed` is in m/s at life size, of any bone.
+    fn is_faster_than(&self, speed: f32) -> bool {
+        (self.bones.iter()).any(|bone| bone.velocity.linear.length() > speed * self.scale)
     }
 
     pub(crate) fn forget_own_contacts(&mut self) {

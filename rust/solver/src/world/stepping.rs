@@ -15,9 +15,12 @@ const LONGEST_COARSE_TICK: f32 = 0.015;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Stepping {
+    /// A limp ragdoll tumbles slowly.
+    Rolling,
     /// It presses with all its strength on what cannot give way, and its masses are scaled for that.
-    /// Or it is a ragdoll that tumbles freely.
     Leaning,
+    /// A limp ragdoll tumbles fast.
+    Falling,
     /// Nothing loads a light bone.
     Coarse,
     Fine,
@@ -34,7 +37,9 @@ impl Stepping {
     /// hand as stiff at any tick rate.
     fn effort(self, dt: f32) -> [usize; 2] {
         let (substeps_a_second, passes) = match self {
+            Self::Rolling => (180.0, 3),
             Self::Leaning => (270.0, 3),
+            Self::Falling => (360.0, 3),
             Self::Coarse => (450.0, 2),
             Self::Fine => (720.0, 3),
             Self::Crush => (1080.0, 3),
@@ -48,7 +53,7 @@ impl Stepping {
     /// the number of passes, a column of bones rings like a spring.
     fn warm_start(self) -> f32 {
         match self {
-            Self::Leaning | Self::Coarse => 0.7,
+            Self::Rolling | Self::Leaning | Self::Falling | Self::Coarse => 0.7,
             Self::Fine => 0.9,
             Self::Crush => 1.0,
             Self::Blow => 0.0,
@@ -137,11 +142,11 @@ impl World {
     }
 
     fn stepping_for(&self, actor: &Actor, dt: f32) -> Stepping {
-        if actor.is_tumbling() && !actor.has_actor_contact() && dt < LONGEST_COARSE_TICK {
-            return match actor.tumbles_freely() {
-                true => Stepping::Leaning,
-                false => Stepping::Fine,
-            };
+        if let Some(stepping) = actor.stepping_for_tumble()
+            && !actor.has_actor_contact()
+            && dt < LONGEST_COARSE_TICK
+        {
+            return stepping;
         }
         if !actor.striking.is_empty() {
             return Stepping::Blow;
