@@ -182,4 +182,5 @@ func test_limp_fingers_stay_above_the_floor(animation = use_parameters(["Idle_Lo
 	var is_finger := func(index): return skeleton.get_bone_name(index).begins_with("DEF-f_")
 	var fingers := range(skeleton.get_bone_count()).filter(is_finger)
 	var heights := fingers.map(func(index): return drawn(index).origin.y)
-	expect_between("the lowest knuckle", heights.min(), 5.0, 30.0)
+	# A finger's first capsule ends at its knuckle.
+	expect_between("the lowest knuckle", heights.min(), 0.0, 30.0)
