@@ -172,7 +172,9 @@ func test_a_figure_that_walks_up_to_a_wall_goes_on_without_a_hitch(
 	expect_at_most("the hips' lag as the solver takes over", lags[0], 3.0)
 
 
-func test_limp_fingers_stay_above_the_floor(animation = use_parameters(["Idle_Loop", "Punch_Cross"])):
+func test_limp_fingers_stay_above_the_floor(
+	animation = use_parameters(["Idle_Loop", "Punch_Cross"])
+):
 	if not await _start(animation):
 		return
 	(skeleton.owner.find_children("*", "AnimationPlayer")[0] as AnimationPlayer).pause()
@@ -184,3 +186,27 @@ func test_limp_fingers_stay_above_the_floor(animation = use_parameters(["Idle_Lo
 	var heights := fingers.map(func(index): return drawn(index).origin.y)
 	# A finger's first capsule ends at its knuckle.
 	expect_between("the lowest knuckle", heights.min(), 0.0, 30.0)
+
+
+func test_a_script_that_follows_a_bone_sees_it_move_in_each_tick():
+	if not await _start("Walk_Loop"):
+		return
+	var foot := bone("DEF-foot.L")
+	var path := []
+	await seconds(0.5, func(): path.append(solved_at(foot)))
+	var steps := range(3, path.size()).map(
+		func(tick): return path[tick].distance_to(path[tick - 1])
+	)
+	expect_at_least("the shortest step", steps.min(), 0.1)
+
+
+func test_a_lone_figure_outlives_its_root(wait = use_parameters([20, 21])):
+	if not await _start("Idle_Loop"):
+		return
+	var root := CharacterBody3D.new()
+	add_child(root)
+	ragdoll.physics_root = root
+	await ticks(wait)
+	root.free()
+	await ticks(3)
+	expect_at_most("the error", errors().max(), 1.0)

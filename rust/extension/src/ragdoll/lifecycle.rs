@@ -22,7 +22,7 @@ impl GhostRagdoll {
     pub(super) fn layout(&self) -> Option<std::rc::Rc<tangible_solver::Layout>> {
         let skeleton = self.skeleton.get()?;
         let fit = |model: &mut Model| model.fit(&skeleton, self);
-        self.ask(|member| fit(member.model_of(&skeleton, 1)))
+        self.ask(|member| fit(member.model_of(&skeleton)))
             .unwrap_or_else(|| fit(&mut Model::new(&skeleton)))
     }
 

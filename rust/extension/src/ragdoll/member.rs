@@ -51,13 +51,14 @@ pub fn factory(node: InstanceId, world: &mut World) -> Box<dyn Member> {
         passed: Passed::default(),
         // So that a crowd does not do its seldom work in one tick.
         ticks: node.to_i64() as u64 >> 24,
+        last_asked: 0,
         unread: Unread::Nothing,
         is_still: false,
         recovered: false,
         interpolated: false,
         pace: Pace::default(),
         contacts: ContactTracker::new(contacts::LINGER),
-        unreported: 0.0,
+        has_coasted: false,
         holds: Holds::default(),
         debug_view: None,
         fault: WarnOnce::default(),
@@ -79,6 +80,8 @@ pub struct RagdollMember {
     exceptions: Vec<InstanceId>,
     passed: Passed,
     ticks: u64,
+    /// The tick in which a script last asked for a bone.
+    last_asked: u64,
     unread: Unread,
     /// Whether it slept through the last tick.
     is_still: bool,
@@ -87,8 +90,7 @@ pub struct RagdollMember {
     interpolated: bool,
     pace: Pace,
     contacts: ContactTracker<InstanceId>,
-    /// Seconds since those were last looked at.
-    unreported: f32,
+    has_coasted: bool,
     holds: Holds,
     debug_view: Option<DebugView>,
     fault: WarnOnce,
@@ -129,6 +131,7 @@ enum Unread {
 impl RagdollMember {
     /// For a script that asks about the bones.
     pub fn refresh_ghost(&mut self) -> Option<()> {
+        self.last_asked = self.ticks;
         let unread = std::mem::replace(&mut self.unread, Unread::Nothing);
         let posing = self.posing.as_ref().filter(|_| unread != Unread::Nothing)?;
         let pose = posing.read()?;
@@ -156,9 +159,8 @@ impl RagdollMember {
         }
     }
 
-    pub fn model_of(&mut self, skeleton: &Gd<Skeleton3D>, ticks: u64) -> &mut Model {
-        self.model
-            .take_if(|model| !model.is_current(skeleton, ticks));
+    pub fn model_of(&mut self, skeleton: &Gd<Skeleton3D>) -> &mut Model {
+        self.model.take_if(|model| !model.is_current(skeleton));
         self.model.get_or_insert_with(|| Model::new(skeleton))
     }
 
@@ -169,8 +171,11 @@ impl RagdollMember {
             self.posing.as_ref()?,
             self.model.as_ref()?,
         );
+        // A script that follows a bone would see it stutter.
+        let may_coast = self.ticks > self.last_asked + SELDOM;
         let intact = || posing.skeleton().filter(|it| model.is_intact(it));
         match self.ragdoll.need() {
+            _ if posing.has_separate_ghost() => return None,
             GhostNeed::Nothing => {
                 if !self.ragdoll.is_out_cold() {
                     intact()?;
@@ -178,8 +183,9 @@ impl RagdollMember {
                 }
                 self.unread = Unread::All;
             }
-            _ if posing.has_separate_ghost() => return None,
-            GhostNeed::MainBones if self.ragdoll.coast(world, dt) => self.unread = Unread::All,
+            GhostNeed::MainBones if may_coast && self.ragdoll.coast(world, dt) => {
+                self.unread = Unread::All
+            }
             GhostNeed::MainBones => {
                 let pose = posing.read_bones(intact()?, layout.main_bones())?;
                 self.unread = Unread::Details;
@@ -212,12 +218,7 @@ impl RagdollMember {
             .ghost
             .get()
             .filter(|ghost| ghost.is_inside_tree() && *ghost != skeleton);
-        let ticks = if self.ragdoll.is_on_ghost() {
-            SELDOM / 8
-        } else {
-            1
-        };
-        let model = self.model_of(&skeleton, ticks);
+        let model = self.model_of(&skeleton);
         let layout = model.fit(&skeleton, node).ok_or(warnings::NO_BODIES)?;
         let (figure, fault) = (model.figure.clone(), model.faults.first().cloned());
 
@@ -291,9 +292,10 @@ impl Member for RagdollMember {
     }
 
     fn aim(&mut self, world: &mut World, dt: f32) -> Needs {
-        self.ticks = self.ticks.wrapping_add(1);
+        self.ticks += 1;
         let is_due = self.changes.take() || self.ticks.is_multiple_of(SELDOM);
         if let Some(needs) = self.needs.take().filter(|_| !is_due)
+            && needs.root.iter().all(|(root, _)| root.is_instance_valid())
             && self.follow_briefly(world, dt).is_some()
         {
             return self.needs.insert(needs).clone();
@@ -340,8 +342,9 @@ impl Member for RagdollMember {
         self.ragdoll.finish(world, &self.passed.actors, dt);
         let is_still = was_out_cold && self.ragdoll.is_out_cold();
         let was_still = std::mem::replace(&mut self.is_still, is_still);
+        let had_coasted = std::mem::replace(&mut self.has_coasted, self.ragdoll.is_coasting());
         let herald = self.herald.clone();
-        let is_unchanged = was_still && is_still || self.ragdoll.is_coasting();
+        let is_unchanged = (was_still && is_still) || self.has_coasted;
         if let Some((posing, layout)) = self.posing.as_ref().zip(self.layout.as_ref())
             && !(is_unchanged && posing.shows(layout))
         {
@@ -359,7 +362,6 @@ impl Member for RagdollMember {
             }));
         }
         self.draw_debug_view(world);
-        self.unreported += dt;
         if is_unchanged {
             return Box::new(move || herald.borrow_mut().tell_pose());
         }
@@ -375,7 +377,7 @@ impl Member for RagdollMember {
             .ragdoll
             .contacts(world)
             .filter_map(|contact| Some((surroundings.node(contact.other)?, contact)));
-        let elapsed = std::mem::take(&mut self.unreported);
+        let elapsed = if had_coasted { 2.0 * dt } else { dt };
         let changes = self.contacts.update(by_node, None, elapsed).into_iter();
         let changes = changes
             .map(|change| match &change {

@@ -13,6 +13,7 @@ use crate::skin;
 
 /// A smaller change of the skeleton's scale, as a share of it, is not worth a new fit.
 const RESCALE: f32 = 0.01;
+const CHECKED_RESTS: usize = 4;
 
 pub struct Model {
     pub figure: Rc<Figure>,
@@ -21,8 +22,15 @@ pub struct Model {
     identity: Identity,
     rests: Vec<Transform3D>,
     next_to_check: usize,
-    /// With the overrides, and their hash.
-    fitted: Option<((VarDictionary, u32), Build, Option<Rc<Layout>>)>,
+    fitted: Option<Fit>,
+}
+
+struct Fit {
+    /// The node's own, which a script can change in place.
+    overrides: VarDictionary,
+    hash: u32,
+    build: Build,
+    layout: Option<Rc<Layout>>,
 }
 
 /// The skeleton, its version and its number of children, among which its meshes usually are.
@@ -58,10 +66,9 @@ impl Model {
         }
     }
 
-    /// `ticks` have passed since it was last asked.
-    pub fn is_current(&mut self, skeleton: &Gd<Skeleton3D>, ticks: u64) -> bool {
-        // A new rest does not change the version. Checking one bone a tick finds it soon enough.
-        let mut checked = (0..ticks).map(|_| {
+    pub fn is_current(&mut self, skeleton: &Gd<Skeleton3D>) -> bool {
+        // A new rest does not change the version. Checking a few bones each time finds it soon enough.
+        let mut checked = (0..CHECKED_RESTS).map(|_| {
             self.next_to_check = (self.next_to_check + 1) % self.rests.len().max(1);
             self.rests.get(self.next_to_check).is_none_or(|known| {
                 let rest = skeleton.get_bone_rest(self.next_to_check as i32);
@@ -73,24 +80,26 @@ impl Model {
 
     /// Whether it has the bones and the overrides of the last fit. Other changes can wait a moment.
     pub fn is_intact(&self, skeleton: &Skeleton3D) -> bool {
-        let mut overrides = self.fitted.iter().map(|(overrides, ..)| overrides);
-        skeleton.get_version() == self.identity.1
-            && overrides.any(|(overrides, hash)| overrides.hash_u32() == *hash)
+        let has_stayed = |fit: &Fit| fit.overrides.hash_u32() == fit.hash;
+        skeleton.get_version() == self.identity.1 && self.fitted.as_ref().is_some_and(has_stayed)
     }
 
     /// The same `Rc` for as long as nothing changes. None if no body can be made.
     pub fn fit(&mut self, skeleton: &Gd<Skeleton3D>, node: &GhostRagdoll) -> Option<Rc<Layout>> {
         let (mass, joint_limits, overrides) = (node.mass, node.joint_limits, &node.bone_overrides);
         let (pose, stretch) = convert::pose_and_stretch(skin::world_transform(skeleton).godot())?;
-        // A script can change the dictionary in place.
         let hash = overrides.hash_u32();
         let tolerance = RESCALE * stretch.y_axis.length();
-        self.fitted.take_if(|((_, known), build, _)| {
-            *known != hash
-                || (build.mass, build.joint_limits) != (mass, joint_limits)
-                || !build.stretch.abs_diff_eq(stretch, tolerance)
-        });
-        let (known, _, layout) = self.fitted.get_or_insert_with(|| {
+        self.fitted.take_if(
+            |Fit {
+                 hash: known, build, ..
+             }| {
+                *known != hash
+                    || (build.mass, build.joint_limits) != (mass, joint_limits)
+                    || !build.stretch.abs_diff_eq(stretch, tolerance)
+            },
+        );
+        let fit = self.fitted.get_or_insert_with(|| {
             let (overrides, faults) = overrides::parse(overrides, &self.figure);
             self.faults = faults;
             let up = pose.rotation.inverse() * Vec3::Y;
@@ -101,11 +110,15 @@ impl Model {
                 joint_limits,
                 overrides,
             };
-            let layout = Layout::new(&self.figure, &build).map(Rc::new);
-            ((VarDictionary::new(), hash), build, layout)
+            Fit {
+                overrides: VarDictionary::new(),
+                hash,
+                layout: Layout::new(&self.figure, &build).map(Rc::new),
+                build,
+            }
         });
-        known.0.clone_from(overrides);
-        layout.clone()
+        fit.overrides.clone_from(overrides);
+        fit.layout.clone()
     }
 }
 
