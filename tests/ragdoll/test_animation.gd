@@ -208,5 +208,19 @@ func test_a_lone_figure_outlives_its_root(wait = use_parameters([20, 21])):
 	ragdoll.physics_root = root
 	await ticks(wait)
 	root.free()
+	var measured := []
+	ragdoll.pose_updated.connect(func(): measured.append_array(errors()))
 	await ticks(3)
-	expect_at_most("the error", errors().max(), 1.0)
+	expect_at_most("the error", measured.max(), 1.0)
+
+
+func test_a_short_teleport_of_a_lone_figure_strikes_nothing(wait = use_parameters([20, 21])):
+	if not await _start("Idle_Loop"):
+		return
+	var crate := add_crate(Vector3.ONE * 0.1, 0.5, posed(bone("DEF-hips")) + Vector3.BACK * 0.33)
+	crate.gravity_scale = 0.0
+	await ticks(wait)
+	assert_true(is_resting())
+	skeleton.owner.position.z += 0.28
+	await ticks(6)
+	expect_at_most("the crate's speed", crate.linear_velocity.length(), 0.3, "m/s")

@@ -226,3 +226,35 @@ func test_a_sleeper_is_drawn_anew_only_when_its_skeleton_changes():
 	await ticks(2)
 	assert_gte(drawings.size(), 2)
 	expect_at_most("its shift", drawings.map(lies_at.distance_to).max(), 0.1)
+
+
+func test_a_sleeper_tells_that_a_load_has_gone():
+	add_floor()
+	var figure := Mannequin.build({skinned = true})
+	figure.transform = Transform3D(Basis(Vector3.RIGHT, -PI / 2), Vector3.UP * 0.2)
+	add_ragdoll(figure, {strength = 0.0})
+	await seconds(2.0)
+	var lid := add_crate(Vector3(0.2, 0.02, 0.2), 0.1, solved_at(bone("Chest")) + Vector3.UP * 0.16)
+	lid.lock_rotation = true
+	await seconds(2.0)
+	assert_false(is_resting())
+	watch_signals(ragdoll)
+	lid.position.y += 2.0
+	lid.freeze = true
+	await seconds(0.3)
+	assert_true(is_resting())
+	assert_signal_emitted_with_parameters(ragdoll, "contact_ended", [lid])
+
+
+func test_one_that_sleeps_standing_is_solid_after_a_teleport():
+	add_floor()
+	add_ragdoll(Mannequin.build({skinned = true}), {bone_overrides = {Head = {strength = 0}}})
+	await seconds(3.0)
+	assert_true(is_resting())
+	skeleton.position.x = 5.0
+	await ticks(5)
+	var crate := add_crate(Vector3.ONE * 0.1, 0.2, solved_at(bone("Chest")) + Vector3.BACK * 0.4)
+	crate.gravity_scale = 0.0
+	crate.linear_velocity = Vector3.FORWARD * 2.0
+	await seconds(0.4)
+	expect_at_least("the crate stays before it", crate.position.z, 100.0)

@@ -91,6 +91,11 @@ impl<K: Copy + PartialEq> ContactTracker<K> {
         self.open.iter().map(|(key, _)| *key)
     }
 
+    /// Whether one that is open was not found in the last update.
+    pub fn is_lingering(&self) -> bool {
+        self.open.iter().any(|(_, idle)| *idle > 0.0)
+    }
+
     /// Only a touch starts a contact, but nearness keeps it open. That with `kept` does not end.
     pub fn update<'a>(
         &mut self,

@@ -21,8 +21,8 @@ use crate::simulation::{Member, Needs, Report, Roster, Surroundings};
 use crate::skin::Pace;
 use crate::tree::alive;
 
-/// A ragdoll that is limp or posed has its node and all of its skeleton read once in this many ticks,
-/// and whenever a property is set.
+/// The node of a limp or posed ragdoll is read once in this many ticks, and whenever a property is
+/// set. So are the fingers and other details of a posed one.
 const SELDOM: u64 = 32;
 
 const NO_SIZE: &str = "The transform of its ghost or skeleton has no size, or is not finite.";
@@ -58,7 +58,6 @@ pub fn factory(node: InstanceId, world: &mut World) -> Box<dyn Member> {
         interpolated: false,
         pace: Pace::default(),
         contacts: ContactTracker::new(contacts::LINGER),
-        has_coasted: false,
         holds: Holds::default(),
         debug_view: None,
         fault: WarnOnce::default(),
@@ -90,7 +89,6 @@ pub struct RagdollMember {
     interpolated: bool,
     pace: Pace,
     contacts: ContactTracker<InstanceId>,
-    has_coasted: bool,
     holds: Holds,
     debug_view: Option<DebugView>,
     fault: WarnOnce,
@@ -173,7 +171,7 @@ impl RagdollMember {
         );
         // A script that follows a bone would see it stutter.
         let may_coast = self.ticks > self.last_asked + SELDOM;
-        let intact = || posing.skeleton().filter(|it| model.is_intact(it));
+        let intact = || posing.skeleton().filter(|it| model.is_intact(it, layout));
         match self.ragdoll.need() {
             _ if posing.has_separate_ghost() => return None,
             GhostNeed::Nothing => {
@@ -342,9 +340,8 @@ impl Member for RagdollMember {
         self.ragdoll.finish(world, &self.passed.actors, dt);
         let is_still = was_out_cold && self.ragdoll.is_out_cold();
         let was_still = std::mem::replace(&mut self.is_still, is_still);
-        let had_coasted = std::mem::replace(&mut self.has_coasted, self.ragdoll.is_coasting());
         let herald = self.herald.clone();
-        let is_unchanged = (was_still && is_still) || self.has_coasted;
+        let is_unchanged = (was_still && is_still) || self.ragdoll.is_coasting();
         if let Some((posing, layout)) = self.posing.as_ref().zip(self.layout.as_ref())
             && !(is_unchanged && posing.shows(layout))
         {
@@ -362,7 +359,7 @@ impl Member for RagdollMember {
             }));
         }
         self.draw_debug_view(world);
-        if is_unchanged {
+        if is_unchanged && !self.contacts.is_lingering() {
             return Box::new(move || herald.borrow_mut().tell_pose());
         }
         if world
@@ -377,8 +374,7 @@ impl Member for RagdollMember {
             .ragdoll
             .contacts(world)
             .filter_map(|contact| Some((surroundings.node(contact.other)?, contact)));
-        let elapsed = if had_coasted { 2.0 * dt } else { dt };
-        let changes = self.contacts.update(by_node, None, elapsed).into_iter();
+        let changes = self.contacts.update(by_node, None, dt).into_iter();
         let changes = changes
             .map(|change| match &change {
                 ContactChange::Started(_, contact) => {

@@ -13,7 +13,7 @@ use crate::skin;
 
 /// A smaller change of the skeleton's scale, as a share of it, is not worth a new fit.
 const RESCALE: f32 = 0.01;
-const CHECKED_RESTS: usize = 4;
+const CHECKED_RESTS: usize = 16;
 
 pub struct Model {
     pub figure: Rc<Figure>,
@@ -78,9 +78,12 @@ impl Model {
         self.identity == identity(skeleton) && checked.all(|is_same| is_same)
     }
 
-    /// Whether it has the bones and the overrides of the last fit. Other changes can wait a moment.
-    pub fn is_intact(&self, skeleton: &Skeleton3D) -> bool {
-        let has_stayed = |fit: &Fit| fit.overrides.hash_u32() == fit.hash;
+    /// Whether `layout` has its bones and the overrides. Other changes can wait a moment.
+    pub fn is_intact(&self, skeleton: &Skeleton3D, layout: &Rc<Layout>) -> bool {
+        let has_stayed = |fit: &Fit| {
+            fit.layout.as_ref().is_some_and(|it| Rc::ptr_eq(it, layout))
+                && fit.overrides.hash_u32() == fit.hash
+        };
         skeleton.get_version() == self.identity.1 && self.fitted.as_ref().is_some_and(has_stayed)
     }
 

@@ -22,7 +22,8 @@ pub(crate) struct Collider {
     /// In the bone's frame.
     pub custom: Option<Shape>,
     pub enabled: bool,
-    /// Center and radius of a ball that holds it throughout this tick.
+    /// Center and radius of a ball that holds it throughout this tick. A resting ragdoll that is
+    /// alone does not keep it up to date.
     pub reach: (Vec3, f32),
     /// How its center moves in this tick if the drive has its way, and if it coasts.
     pub motion: [Vec3; 2],

@@ -168,7 +168,8 @@ impl Default for Actor {
 
 impl Actor {
     /// Sets this tick's targets. `play_space` is the frame that locomotion moves, in world space.
-    /// `first` is the first bone's pose in it, and `goals` has an entry for each bone.
+    /// `first` is the first bone's pose in it, and `goals` has an entry for each bone, from the
+    /// first on. Those without one keep their targets.
     ///
     /// If the play space jumped, returns the motion that takes the actor along, for
     /// [`crate::World::relocate`].
@@ -271,7 +272,7 @@ impl Actor {
         self.diverged
     }
 
-    /// World space: both ends and the radius of each collider that is on.
+    /// World space: both ends and the radius of each solid capsule.
     pub fn capsules(&self) -> impl Iterator<Item = (Vec3, Vec3, f32)> {
         self.solid_capsules().map(|capsule| {
             let pose = self.pose(capsule.bone);
@@ -294,7 +295,7 @@ impl Actor {
         self.build_count
     }
 
-    /// Those of a bone's colliders that are on.
+    /// A bone's solid capsules.
     pub fn capsules_of(&self, bone: usize) -> impl Iterator<Item = Capsule> {
         self.solid_capsules()
             .filter(move |capsule| capsule.bone == bone)

@@ -58,14 +58,13 @@ impl PlaySpace {
         jumped.then_some(motion)
     }
 
-    /// For a tick in which it was not advanced: the frame was here.
-    pub fn pass(&mut self, frame: Pose) {
-        self.frame = Some(frame);
-    }
-
-    /// The same, for a frame that has gone on as before.
-    pub fn pass_on(&mut self) {
-        self.frame = self.frame.map(|frame| normalized(self.motion * frame));
+    /// For a tick in which it was not advanced. Returns where it is if it has gone on as before, so
+    /// that a jump in that tick is seen whole in the next.
+    pub fn pass_on(&mut self) -> Option<Pose> {
+        if self.motion != Pose::IDENTITY {
+            self.frame = self.frame.map(|frame| normalized(self.motion * frame));
+        }
+        self.frame
     }
 
     pub fn velocity_at(&self, point: Vec3) -> Twist {

@@ -33,18 +33,10 @@ impl Ragdoll {
         self.is_coasting && self.rest == Some(Rest::Posed)
     }
 
-    /// Makes up for a skipped tick, in which the ghost was half way to the poses that it has `now`.
+    /// Makes up for a skipped tick, in which the ghost's bones were half way to where they are `now`.
     pub(super) fn end_coasting(&self, actor: &mut Actor, now: &[Pose]) -> Option<()> {
         std::mem::take(&mut actor.ragdoll.as_mut()?.is_coasting).then_some(())?;
-        let mut frame = self.frame.append_translation(-actor.origin);
-        if self.frame != self.play_space {
-            frame = blend(
-                &self.play_space.append_translation(-actor.origin),
-                &frame,
-                0.5,
-            );
-            actor.space.pass(frame);
-        }
+        let frame = actor.space.pass_on()?;
         for (bone, (last, now)) in actor.bones.iter_mut().zip(self.targets.iter().zip(now)) {
             bone.target = frame * blend(last, now, 0.5);
             bone.pose = bone.target;

@@ -1,4 +1,4 @@
-//! Gives each hand of a limp ragdoll one collider around its fingers.
+//! Gives each hand or foot of a limp ragdoll one collider around its fingers or toes.
 //!
 //! They no longer move, and their capsules would make most of its contacts.
 

@@ -84,7 +84,8 @@ impl Default for RagdollSettings {
     }
 }
 
-/// Each tick: [`Self::aim`], let the world observe, [`Self::prepare`], step it, [`Self::finish`].
+/// Each tick: aim it as [`Self::need`] says or let it [`Self::coast`], let the world observe,
+/// [`Self::prepare`], step it, [`Self::finish`].
 pub struct Ragdoll {
     pub settings: RagdollSettings,
     actor: ActorId,
@@ -112,7 +113,7 @@ pub struct Ragdoll {
     last_settings: RagdollSettings,
     /// Whether no body was off its ghost then.
     is_exact: bool,
-    /// Whether it was not aimed in this tick, or in the last until it is.
+    /// Whether its last tick was skipped. The next aim clears it.
     is_coasting: bool,
     was_limp: bool,
     is_held: bool,

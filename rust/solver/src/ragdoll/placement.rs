@@ -83,6 +83,7 @@ impl Ragdoll {
         let placed = match reset {
             Reset::Teleport(motion) => {
                 world.relocate(self.actor, &motion);
+                self.wake();
                 true
             }
             Reset::Appear => self.go_to_ghost(world, true),

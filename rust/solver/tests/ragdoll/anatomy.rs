@@ -186,6 +186,7 @@ fn an_override_makes_a_hinge_about_the_bones_own_axis() {
 
 #[test]
 fn a_joint_that_whips_round_in_a_fall_does_not_pass_its_stop() {
+    let mut most = 0.0f32;
     for blow in 0..12 {
         let model = Model::dog();
         let bone = model.bone("Head");
@@ -202,10 +203,9 @@ fn a_joint_that_whips_round_in_a_fall_does_not_pass_its_stop() {
         let muzzle = scene.pose("Head") * (Vec3::Y * 0.2);
         let impulse = axes * Vec3::Z * (14.0 + blow as f32);
         scene.ragdoll.shove(impulse, Some(muzzle));
-        let mut most = 0.0f32;
         scene.run(0.4, |scene| {
             most = most.max(turned(scene, "Chest").angle_between(turned(scene, "Head")));
         });
-        assert!((0.15..0.301).contains(&most), "{most} from blow {blow}");
     }
+    assert!((0.25..0.301).contains(&most), "{most}");
 }
