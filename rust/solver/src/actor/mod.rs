@@ -380,7 +380,13 @@ impl Actor {
         };
         // A bone's colliders mostly follow one another.
         let (mut last_bone, mut spin, mut middle) = (None, 0.0, Vec3::ZERO);
+        let (is_ragdoll, mut mitten) = (self.is_ragdoll(), (Vec3::ZERO, 0.0));
         for collider in &mut self.colliders {
+            // A mitten comes before the fingers that it stands in for.
+            if is_ragdoll && !collider.enabled {
+                collider.reach = mitten;
+                continue;
+            }
             let bone = &self.bones[collider.capsule.bone];
             let (center, radius) = collider.bounding_ball();
             if last_bone.replace(collider.capsule.bone) != Some(collider.capsule.bone) {
@@ -397,6 +403,9 @@ impl Actor {
             collider.motion = [intended, coasting];
             collider.travel = intended.length().max(coasting.length()) + spin * radius;
             collider.reach = (now, radius + collider.travel + 0.004 * self.scale);
+            if collider.custom.is_some() {
+                mitten = collider.reach;
+            }
             bounds.take_point(now + collider.reach.1);
             bounds.take_point(now - collider.reach.1);
         }

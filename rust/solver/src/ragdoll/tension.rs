@@ -80,7 +80,10 @@ impl Ragdoll {
             let lineage = layout
                 .lineage(index)
                 .map(|body| layout.bodies[body].strength);
-            let strength = settings.strength * lineage.fold(f32::MAX, f32::min);
+            let strength = match self.frozen {
+                Some(_) => 0.0,
+                None => settings.strength * lineage.fold(f32::MAX, f32::min),
+            };
             let sag = muscles.sag(strength, settings.gravity);
             *gravity = settings.gravity * sag;
             is_driven.push(sag == 0.0 && strength > 0.0);
@@ -161,26 +164,32 @@ fn set_stops(
     let (stops, mut overrun) = (&mut ragdoll.stops, f32::MIN);
     for (index, body) in layout.bodies.iter().enumerate().skip(1) {
         let (bone, pivot) = (&actor.bones[index], layout.pivot(body));
-        let [now, from, to] = [actor.local_pose(index), bone.last_local, bone.local]
-            .map(|local| bone.frame.rotation.inverse() * local.rotation * pivot);
+        let parent = actor.parent_of(index);
+        let to_frame = (parent.pose.rotation * bone.frame.rotation).inverse();
+        let now = to_frame * bone.pose.rotation * pivot;
+        let ghost = || {
+            [bone.last_local, bone.local]
+                .map(|local| bone.frame.rotation.inverse() * local.rotation * pivot)
+        };
         let (limits, drift) = match body.range {
             Some(range) => (range.limits, 0.0),
             // Nothing tells this joint's range, so its frame goes along with the ghost.
-            None => (
-                [[-body.max_bend, body.max_bend]; 3],
-                turn(from, to).length(),
-            ),
+            None => {
+                let [from, to] = ghost();
+                (
+                    [[-body.max_bend, body.max_bend]; 3],
+                    turn(from, to).length(),
+                )
+            }
         };
         match is_driven[index] {
-            true => stops[index].follow(limits, now, [from, to], drift),
+            true => stops[index].follow(limits, now, ghost(), drift),
             false => stops[index].relax(limits, now, drift, dt),
         }
         stops[index].foreseen = None;
         if let Some(tumble) = &mut ragdoll.tumble {
-            let parent = actor.parent_of(index);
             let spin = bone.velocity.angular - parent.velocity.angular;
-            let turn = (parent.pose.rotation * bone.frame.rotation).inverse() * spin * dt;
-            overrun = overrun.max(stops[index].foresee(now, turn));
+            overrun = overrun.max(stops[index].foresee(now, to_frame * spin * dt));
             tumble.overrun = overrun;
         }
     }

@@ -135,10 +135,11 @@ impl Rules<'_> {
         Some(match (a, b) {
             (Tag::Actor(a, i), Tag::Actor(b, k)) if a == b => {
                 let actor = self.actors.get(&a)?;
-                let (ours, theirs) = (actor.colliders.get(i)?, actor.colliders.get(k)?);
+                actor.own_allowance(i, k)?;
+                let (ours, theirs) = (&actor.colliders[i], &actor.colliders[k]);
                 let leeway = (LEEWAY - 1.0) * (ours.travel + theirs.travel);
-                ours.reach.0.distance(theirs.reach.0) < ours.reach.1 + theirs.reach.1 + leeway
-                    && actor.own_allowance(i, k).is_some()
+                let reach = ours.reach.1 + theirs.reach.1 + leeway;
+                ours.reach.0.distance_squared(theirs.reach.0) < reach * reach
             }
             (Tag::Actor(a, i), Tag::Actor(b, k)) => {
                 let (first, second) = (self.actors.get(&a)?, self.actors.get(&b)?);
@@ -224,11 +225,12 @@ impl PhysicsHooks for Rules<'_> {
     fn filter_contact_pair(&self, context: &PairFilterContext) -> Option<SolverFlags> {
         let [a, b] = [context.collider1, context.collider2]
             .map(|handle| Tag::of(&context.colliders[handle]));
+        self.meet(a, b)?.then_some(())?;
         let dynamic = [context.rigid_body1, context.rigid_body2]
             .into_iter()
             .flatten()
             .any(|body| context.bodies[body].is_dynamic());
-        self.meet(a, b)?.then_some(if dynamic {
+        Some(if dynamic {
             SolverFlags::COMPUTE_RIGID_IMPULSES
         } else {
             SolverFlags::empty()

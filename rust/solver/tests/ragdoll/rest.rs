@@ -94,3 +94,19 @@ fn with_its_strength_back_it_rises_smoothly_to_its_ghost() {
         assert_eq!(scene.recoveries, 0);
     }
 }
+
+#[test]
+fn a_shoved_sleeper_slides_as_far_as_friction_lets_it() {
+    let way = |seed: u64| {
+        let mut scene = fallen(2 * seed);
+        let before = scene.at("Hips");
+        scene.ragdoll.shove(Vec3::Z * 70.0 * 3.0, None);
+        scene.wait(1.5);
+        scene.at("Hips").z - before.z
+    };
+    let mut ways: Vec<f32> = (0..15).map(way).collect();
+    ways.sort_by(f32::total_cmp);
+    // Some roll over as they slide.
+    let braking = 3.0 * 3.0 / (2.0 * 0.5 * 9.8);
+    assert!((ways[7] / braking - 1.0).abs() < 0.1, "{ways:?}");
+}

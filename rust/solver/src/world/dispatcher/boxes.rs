@@ -1,4 +1,4 @@
-//! The commonest contact, of a finger with the face of a box, without Parry's iterative search.
+//! The commonest contact, of a capsule with the face of a box, without Parry's iterative search.
 
 use glam::Vec3;
 use rapier3d::parry::query::TrackedContact;
@@ -7,15 +7,8 @@ use tangible_hand::Pose;
 
 use super::Manifold;
 
-/// Meters. Thicker capsules are left to Parry: on these two points, a limp ragdoll slid up to twice
-/// as far as friction allows.
-const THICKEST: f32 = 0.025;
-
 /// The normal of the face that both ends of a capsule's axis are over. `pose` is the capsule's.
 pub fn face_under(cuboid: &Cuboid, capsule: &Capsule, pose: &Pose) -> Option<Vec3> {
-    if capsule.radius > THICKEST {
-        return None;
-    }
     let side = |end: Vec3| {
         let end = *pose * end;
         Vec3::select(
