@@ -93,15 +93,11 @@ impl Model {
         let (pose, stretch) = convert::pose_and_stretch(skin::world_transform(skeleton).godot())?;
         let hash = overrides.hash_u32();
         let tolerance = RESCALE * stretch.y_axis.length();
-        self.fitted.take_if(
-            |Fit {
-                 hash: known, build, ..
-             }| {
-                *known != hash
-                    || (build.mass, build.joint_limits) != (mass, joint_limits)
-                    || !build.stretch.abs_diff_eq(stretch, tolerance)
-            },
-        );
+        self.fitted.take_if(|fit| {
+            fit.hash != hash
+                || (fit.build.mass, fit.build.joint_limits) != (mass, joint_limits)
+                || !fit.build.stretch.abs_diff_eq(stretch, tolerance)
+        });
         let fit = self.fitted.get_or_insert_with(|| {
             let (overrides, faults) = overrides::parse(overrides, &self.figure);
             self.faults = faults;

@@ -9,7 +9,7 @@ use godot::prelude::*;
 
 use super::warnings::can_be_root;
 use crate::convert::ToGlam;
-use crate::tree::lineage;
+use crate::tree::{alive, lineage};
 
 /// Notes a signal until it is dropped. It starts as if that had been emitted.
 struct Listener {
@@ -110,11 +110,8 @@ impl Tap {
     /// of the character: its own capsule, hit boxes, a sword.
     pub fn character(&self) -> InstanceId {
         if self.entered.heard.take() {
-            let nodes = lineage(self.id()).flat_map(Gd::<Node>::try_from_instance_id);
-            let body = nodes
-                .filter(can_be_root)
-                .map(|body| body.instance_id())
-                .next();
+            let is_body = |id: &InstanceId| alive::<Node>(*id).is_some_and(|it| can_be_root(&it));
+            let body = lineage(self.id()).find(is_body);
             self.character.set(body.unwrap_or(self.id()));
         }
         self.character.get()

@@ -160,8 +160,12 @@ impl Layout {
         self.borders.get(bone) == Some(&true)
     }
 
+    fn is_finger(&self, rod: &Rod) -> bool {
+        rod.radius <= FINGER * self.size
+    }
+
     fn find_main_bones(&self) -> Vec<usize> {
-        let rods = (self.rods.iter()).filter(|(_, rod)| rod.radius > FINGER * self.size);
+        let rods = (self.rods.iter()).filter(|(_, rod)| !self.is_finger(rod));
         let ends = rods.flat_map(|(_, rod)| rod.ends.map(|(bone, _)| bone));
         let mut bones: Vec<_> = self.simulated_bones().chain(ends).collect();
         bones.sort_unstable();
@@ -239,8 +243,7 @@ impl Layout {
 
     /// The indices of a body's colliders that are fingers.
     pub(super) fn fingers_of(&self, body: usize) -> impl Iterator<Item = usize> {
-        let is_finger =
-            move |(of, rod): &(usize, Rod)| *of == body && rod.radius <= FINGER * self.size;
+        let is_finger = move |(of, rod): &(usize, Rod)| *of == body && self.is_finger(rod);
         (0..self.rods.len()).filter(move |index| is_finger(&self.rods[*index]))
     }
 
@@ -256,7 +259,7 @@ impl Layout {
     fn find_bending_rods(&self) -> Vec<usize> {
         let bends = |(body, rod): &(usize, Rod)| {
             let is_foreign = |(bone, _): &(usize, Vec3)| *bone != self.bodies[*body].bone;
-            rod.radius > FINGER * self.size && rod.ends.iter().any(is_foreign)
+            !self.is_finger(rod) && rod.ends.iter().any(is_foreign)
         };
         (0..self.rods.len())
             .filter(|index| bends(&self.rods[*index]))

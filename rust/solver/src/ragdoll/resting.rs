@@ -41,7 +41,8 @@ enum Support {
 
 impl World {
     /// Each active actor, with the box that it stays within in this tick.
-    pub(crate) fn sweep_actors(&mut self, sweeps: &mut Vec<(ActorId, Aabb)>, dt: f32) {
+    pub(crate) fn sweep_actors(&mut self, dt: f32) -> Vec<(ActorId, Aabb)> {
+        let mut sweeps = Vec::with_capacity(self.actors.len());
         let is_present = |actor: &Actor| actor.active && !actor.bones.is_empty();
         let mut rough = Vec::with_capacity(self.actors.len());
         for (id, actor) in self.actors.iter_mut().filter(|(_, it)| is_present(it)) {
@@ -63,7 +64,7 @@ impl World {
             .map(|((id, it), margin)| (*id, it.loosened(margin)))
             .collect();
         let actors = self.actors.values_mut().filter(|it| is_present(it));
-        for ((actor, (id, bounds)), is_rough) in actors.zip(sweeps).zip(rough) {
+        for ((actor, (id, bounds)), is_rough) in actors.zip(&mut sweeps).zip(rough) {
             let is_near = |(other, zone): &(ActorId, Aabb)| zone.intersects(bounds) && other != id;
             let is_alone = is_rough && !zones.iter().any(is_near);
             if is_rough && !is_alone && !actor.is_asleep() {
@@ -73,6 +74,7 @@ impl World {
                 (ragdoll.bounds, ragdoll.is_alone) = (Some(*bounds), is_alone);
             }
         }
+        sweeps
     }
 
     /// Takes those that rest out of `sweeps`, and of Rapier.

@@ -225,7 +225,9 @@ impl PhysicsHooks for Rules<'_> {
     fn filter_contact_pair(&self, context: &PairFilterContext) -> Option<SolverFlags> {
         let [a, b] = [context.collider1, context.collider2]
             .map(|handle| Tag::of(&context.colliders[handle]));
-        self.meet(a, b)?.then_some(())?;
+        if !self.meet(a, b)? {
+            return None;
+        }
         let dynamic = [context.rigid_body1, context.rigid_body2]
             .into_iter()
             .flatten()

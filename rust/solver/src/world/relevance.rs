@@ -15,8 +15,7 @@ impl World {
     /// Adds bodies to Rapier and removes them.
     pub(super) fn choose_bodies(&mut self, dt: f32) {
         self.meetings.clear();
-        let mut sweeps = Vec::with_capacity(self.actors.len());
-        self.sweep_actors(&mut sweeps, dt);
+        let mut sweeps = self.sweep_actors(dt);
         self.update_ignored_pairs(&sweeps, dt);
         self.choose_resting(&mut sweeps, dt);
         self.sweeps = sweeps;
